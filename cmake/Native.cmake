@@ -1,0 +1,42 @@
+# The library on an operating system, and the programs built on it.
+option(OCTAVO_TESTS "Build the tests" OFF)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+add_link_options(LINKER:--as-needed)
+
+file(GLOB native_sources CONFIGURE_DEPENDS src/native/*.cpp)
+add_library(octavo SHARED ${native_sources})
+add_library(octavo::octavo ALIAS octavo)
+target_compile_features(octavo PUBLIC cxx_std_20)
+target_include_directories(octavo PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated/include>"
+  "$<INSTALL_INTERFACE:include>"
+)
+target_link_libraries(octavo PRIVATE "$<BUILD_INTERFACE:octavo_core>" ${CMAKE_DL_LIBS})
+
+# PDFium and ONNX Runtime come in wheels: those of this Python are the last place to look.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
+set_property(SOURCE src/native/libraries.cpp PROPERTY
+  COMPILE_DEFINITIONS "OCTAVO_BUILD_PACKAGES=\"${Python_SITEARCH}\""
+)
+
+# For the front ends and tests in this repository, which also use the headers in src/.
+add_library(octavo_internal INTERFACE)
+target_include_directories(octavo_internal INTERFACE src "${PROJECT_BINARY_DIR}/generated")
+target_link_libraries(octavo_internal INTERFACE octavo octavo_libraries)
+
+# Each part that has build rules of its own.
+file(GLOB parts CONFIGURE_DEPENDS
+  bench/CMakeLists.txt cli/CMakeLists.txt python/CMakeLists.txt src/native/*/CMakeLists.txt
+)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
+
+if(OCTAVO_TESTS)
+  add_subdirectory(tests)
+endif()
