@@ -22,7 +22,9 @@ class Bytes {
   const std::string& file() const { return file_; }
   std::size_t size() const;
   /// Up to `count` bytes from the start, without loading the rest.
-  std::string head(std::size_t count) const;
+  std::string head(std::size_t count) const { return part(0, count); }
+  /// Up to `count` bytes from `offset`, without loading the rest.
+  std::string part(std::size_t offset, std::size_t count) const;
   /// These bytes in memory. A file is read anew on each call, so that rows never pin its content.
   Bytes load() const;
   /// The content of bytes that are in memory: see `load`.

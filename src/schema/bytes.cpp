@@ -42,13 +42,17 @@ std::size_t Bytes::size() const {
   return size;
 }
 
-std::string Bytes::head(std::size_t count) const {
-  if (file_.empty()) return std::string(data_.substr(0, count));
-  std::string data(std::min(count, size()), '\0');
+std::string Bytes::part(std::size_t offset, std::size_t count) const {
+  const std::size_t total = size();
+  offset = std::min(offset, total);
+  if (file_.empty()) return std::string(data_.substr(offset, count));
+  std::string data(std::min(count, total - offset), '\0');
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(file_.c_str(), "rbe"),
                                                              std::fclose);
-  if (file) data.resize(std::fread(data.data(), 1, data.size(), file.get()));
-  if (!file || std::ferror(file.get()) != 0) cannot_read(file_, {errno, std::generic_category()});
+  const bool placed =
+      file && (offset == 0 || fseeko(file.get(), static_cast<off_t>(offset), SEEK_SET) == 0);
+  if (placed) data.resize(std::fread(data.data(), 1, data.size(), file.get()));
+  if (!placed || std::ferror(file.get()) != 0) cannot_read(file_, {errno, std::generic_category()});
   return data;
 }
 
