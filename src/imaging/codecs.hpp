@@ -12,7 +12,7 @@
 
 namespace octavo {
 
-enum class Format : std::uint8_t { unknown, pdf, jpeg, png, tiff, webp, bmp, gif, pnm };
+enum class Format : std::uint8_t { unknown, pdf, jpeg, png, tiff, webp, bmp, gif };
 
 /// Judged by the first bytes. Throws Error if the file cannot be read, is empty or is too large.
 Format file_format(const Bytes& file);
@@ -43,7 +43,7 @@ class ImageFile {
   /// Throws Error if that frame is damaged or past the limit on pixels.
   const FrameInfo& frame(int index) const;
   /// The stored pixels on white, not yet oriented. Throws Error for damaged or truncated data.
-  Pixmap decode(int index, Channels channels) const;
+  Pixmap decode(int index) const;
 
  private:
   Bytes bytes_;
