@@ -54,6 +54,9 @@ struct RunOptions {
   std::function<void(const Progress&)> on_progress;
   /// Called on the workers, possibly several at once.
   std::function<void(const StageEvent&)> on_stage;
+  /// Called on a worker with each finished row, while its pixels are still at hand: the place to
+  /// encode or convert it in parallel. An exception from it ends the run.
+  std::function<void(Row&)> finish;
 };
 
 /// Yields input rows, then nothing. It is called on the thread that takes the results.

@@ -55,7 +55,7 @@ struct Input {
   std::vector<Kind> kinds;
 };
 
-/// The rows that a stage must see together.
+/// The rows that a stage must see together. A `page` stage may get several whole pages at once.
 enum class Scope : std::uint8_t { row, page, file, run };
 
 /// The coordinates of a stage's output, so that wiring can convert or refuse a mismatch.
@@ -96,6 +96,7 @@ struct StageSpec {
   std::function<Behaviour(const Row& options)> bind;
 
   const Param* param(std::string_view param_name) const;
+  bool is_called(std::string_view wanted) const;
 };
 using SpecPtr = std::shared_ptr<const StageSpec>;
 

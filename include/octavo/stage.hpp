@@ -13,6 +13,7 @@ struct StageSettings {
   bool enabled = true;
   Value when;            ///< A condition (docs/pipelines.md). Rows that fail it pass unchanged.
   bool barrier = false;  ///< Start only when every page has arrived.
+  Value runtime;         ///< ScaleDP-TS's hints for a browser, such as `executionProviders`.
 };
 
 /// A stage with checked options. Every constructor throws ConfigError for options that are not.

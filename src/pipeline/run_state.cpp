@@ -1,0 +1,59 @@
+#include "pipeline/run_state.hpp"
+
+#include "octavo/error.hpp"
+
+namespace octavo {
+namespace {
+
+struct SharedModel {
+  std::mutex loading;
+  std::shared_ptr<const void> model;
+};
+
+struct SharedModels {
+  std::mutex mutex;
+  std::map<std::string, std::shared_ptr<SharedModel>> by_key;
+};
+
+SharedModels& shared_models() {
+  // Never destroyed: at exit, a model's engine may already be gone.
+  static auto& models = *new SharedModels;
+  return models;
+}
+
+std::shared_ptr<SharedModel> shared_model(const std::string& key) {
+  const std::scoped_lock lock(shared_models().mutex);
+  auto& entry = shared_models().by_key[key];
+  if (!entry) entry = std::make_shared<SharedModel>();
+  return entry;
+}
+
+}  // namespace
+
+std::shared_ptr<const void> RunState::model(
+    const std::string& key, const std::function<std::shared_ptr<const void>()>& load) {
+  const std::shared_ptr<SharedModel> entry = shared_model(key);
+  const std::scoped_lock loading(entry->loading);
+  if (entry->model) return entry->model;
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto failure = load_failures_.find(key);
+    if (failure != load_failures_.end()) throw Error(failure->second);
+  }
+  check_cancelled();
+  try {
+    entry->model = load();
+  } catch (const Error& error) {
+    const std::scoped_lock lock(mutex_);
+    load_failures_.emplace(key, error.what());
+    throw;
+  }
+  return entry->model;
+}
+
+void release_models() {
+  const std::scoped_lock lock(shared_models().mutex);
+  shared_models().by_key.clear();
+}
+
+}  // namespace octavo

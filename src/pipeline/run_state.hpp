@@ -1,0 +1,31 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "octavo/pipeline.hpp"
+
+namespace octavo {
+
+/// What the stages of one run share.
+class RunState {
+ public:
+  explicit RunState(RunOptions options) : options_(std::move(options)) {}
+
+  const RunOptions& options() const { return options_; }
+  /// See Call::model.
+  std::shared_ptr<const void> model(const std::string& key,
+                                    const std::function<std::shared_ptr<const void>()>& load);
+
+ private:
+  RunOptions options_;
+  std::mutex mutex_;
+  std::map<std::string, std::string> load_failures_;
+};
+
+}  // namespace octavo

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "octavo/pipeline.hpp"
+#include "pipeline/condition.hpp"
+
+namespace octavo {
+
+/// A column that a step reads.
+struct Source {
+  std::string column;
+  std::vector<Kind> kinds;
+  std::string parameter;  ///< For an optional input, the parameter that names it.
+  double scale = 1;       ///< What brings its boxes into the step's frame.
+};
+
+/// The pages of one file, to be taken further one at a time.
+struct Fan {
+  std::size_t count = 0;
+  std::function<std::vector<Row>(std::size_t)> page;
+};
+
+/// The run that rows belong to, and the input that they came from.
+struct Origin {
+  RunState& run;
+  std::size_t input;
+};
+
+/// A stage in its place in a pipeline, with everything that is done around every stage: `when`,
+/// reading the inputs, capturing failures, writing the outputs, dropping columns and timing.
+///
+/// Its functions throw only Cancelled, or Error under `propagateError`.
+struct Step {
+  Step(Stage stage, std::string id);
+
+  /// For a stage that is not a `gather`.
+  std::vector<Row> apply(Origin origin, const Row& row) const;
+  /// For a `pages` stage. There is always at least one page, if only to carry a failure.
+  Fan open(Origin origin, const Row& row) const;
+  std::vector<Row> gather(Origin origin, const std::vector<Row>& rows) const;
+
+  const StageSpec& spec() const { return stage.spec(); }
+  /// The value of a text parameter; "" if it is unset.
+  std::string_view option(std::string_view parameter) const;
+
+  Stage stage;
+  std::string id;
+  Condition when;
+  std::vector<Source> inputs;
+  std::vector<Source> optional_inputs;
+  // Wiring sets the rest.
+  Kind output_kind = Kind::null;
+  std::vector<std::string> drops;  ///< Columns that end here.
+  bool barrier = false;            ///< It only holds every row until all have come.
+};
+
+}  // namespace octavo
