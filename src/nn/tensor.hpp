@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace octavo {
@@ -38,6 +39,11 @@ struct Tensor {
   std::span<T> values() const {
     return {static_cast<T*>(data.get()), count()};
   }
+};
+
+struct NamedTensor {
+  std::string name;
+  Tensor tensor;
 };
 
 }  // namespace octavo

@@ -17,11 +17,6 @@ struct TensorInfo {
   std::vector<std::int64_t> shape;  ///< -1 where the graph leaves a size open.
 };
 
-struct NamedTensor {
-  std::string name;
-  Tensor tensor;
-};
-
 /// A loaded graph. Each `run` uses only the calling thread, and many may run at once.
 class Network {
  public:

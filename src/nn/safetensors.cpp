@@ -1,0 +1,83 @@
+#include "nn/safetensors.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/settings.hpp"
+#include "octavo/json.hpp"
+
+namespace octavo {
+
+static_assert(std::endian::native == std::endian::little);
+
+Safetensors::Safetensors(Bytes file) : file_(std::move(file)) {
+  constexpr std::uint64_t kLargestHeader = 100'000'000;  // The format's own limit.
+  std::uint64_t length = 0;
+  const std::size_t size = file_.size();
+  if (size < sizeof length) damaged("it is cut short");
+  std::memcpy(&length, file_.head(sizeof length).data(), sizeof length);
+  if (length > kLargestHeader) damaged("it is not a safetensors file");
+  data_start_ = sizeof length + length;
+  if (size < data_start_) damaged("it is cut short");
+  try {
+    header_ = parse_json(file_.part(sizeof length, length)).get<Row>();
+  } catch (const Error&) {
+    damaged("its header is not a JSON object");
+  }
+  for (const auto& [name, tensor] : header_) {
+    if (setting(tensor["data_offsets"], "1", 0.0) > static_cast<double>(size - data_start_)) {
+      damaged("it is cut short");
+    }
+  }
+}
+
+std::vector<std::int64_t> Safetensors::shape(const std::string& name) const {
+  std::vector<std::int64_t> sizes;
+  for (const Value& size : setting(entry(name), "shape", List{})) {
+    sizes.push_back(size.get<std::int64_t>());
+  }
+  return sizes;
+}
+
+void Safetensors::read(const std::string& name, std::size_t first, std::span<float> values) const {
+  const Value& tensor = entry(name);
+  const std::string type = setting(tensor, "dtype", "");
+  if (type != "F32" && type != "F16" && type != "BF16") {
+    fail("The weights {} are stored as {}. Octavo reads F32, F16 and BF16.", name, type);
+  }
+  const std::size_t width = type == "F32" ? 4 : 2;
+  const std::size_t start = setting<std::size_t>(tensor["data_offsets"], "0", 0) + first * width;
+  const std::string stored = file_.part(data_start_ + start, values.size() * width);
+  if (stored.size() != values.size() * width ||
+      start + stored.size() > setting<std::size_t>(tensor["data_offsets"], "1", 0)) {
+    damaged("a tensor is smaller than its shape");
+  }
+  if (type == "F32") {
+    std::memcpy(values.data(), stored.data(), stored.size());
+    return;
+  }
+  const bool brain = type == "BF16";
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    std::uint32_t half = 0;
+    std::memcpy(&half, &stored[i * width], width);
+    // A half's fields, put in a float's places, differ only in the bias of the exponent.
+    values[i] =
+        brain ? std::bit_cast<float>(half << 16)
+              : std::bit_cast<float>((half & 0x8000) << 16 | (half & 0x7FFF) << 13) * 0x1p112F;
+  }
+}
+
+const Value& Safetensors::entry(const std::string& name) const {
+  if (!has(name)) fail("The checkpoint has no weights called {}.", name);
+  return header_[name];
+}
+
+void Safetensors::damaged(std::string_view cause) const {
+  fail("Cannot read {}: {}. Delete it and fetch it again.",
+       file_.file().empty() ? "the model's weights" : file_.file(), cause);
+}
+
+}  // namespace octavo
