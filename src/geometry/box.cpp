@@ -57,11 +57,14 @@ Box box_from_quad(const Quad& quad) {
   return box_from_rect(enclosing_rect(quad, angle == -180 ? 180 : angle));
 }
 
+Box with_text_of(const Box& box, Box place) {
+  place.text = box.text;
+  place.score = box.score;
+  return place;
+}
+
 Box transformed(const Box& box, const Affine& map) {
-  Box result = box_from_quad(map(corners(box)));
-  result.text = box.text;
-  result.score = box.score;
-  return result;
+  return with_text_of(box, box_from_quad(map(corners(box))));
 }
 
 Box padded(Box box, int padding) {

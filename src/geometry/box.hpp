@@ -32,8 +32,10 @@ inline Box box_from_polygon(std::span<const Point> points) {
 /// upright and `angle` is the direction of reading. A tilt of under half a pixel counts as none.
 Box box_from_quad(const Quad& quad);
 
-// These three keep the text and score.
+// These keep the text and score.
 
+/// `place`, with the text and score of `box`.
+Box with_text_of(const Box& box, Box place);
 /// The box in another frame.
 Box transformed(const Box& box, const Affine& map);
 inline Box scaled(const Box& box, double factor) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "imaging/limits.hpp"
 
 namespace octavo {
 namespace {
@@ -111,6 +112,15 @@ int samples_for(Point step) {
 }
 
 }  // namespace
+
+Size whole_size(double width, double height) {
+  const auto whole = [](double side) {
+    return static_cast<int>(std::lround(std::fmin(side, 2e9)));
+  };
+  const Size size{std::max(1, whole(width)), std::max(1, whole(height))};
+  check_pixels(size.width, size.height);
+  return size;
+}
 
 Pixmap warp(const Pixmap& source, const Affine& to_source, Size size) {
   if (source.empty()) fail("An empty image cannot be cropped.");

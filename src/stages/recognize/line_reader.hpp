@@ -1,0 +1,64 @@
+/// An engine that reads one line, and how to find with it which way up a line is.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "geometry/polygon.hpp"
+#include "octavo/call.hpp"
+
+namespace octavo {
+
+struct LineWord {
+  std::string text;
+  double score = 0;
+  Bounds bounds;  ///< In the pixels of the crop.
+};
+
+struct LineReading {
+  std::vector<LineWord> words;  ///< In reading order. The line's text is these, joined by spaces.
+  double score = 0;
+};
+
+struct LineReader {
+  Channels channels = Channels::native;
+  /// From this score up, a reading is not tried another way up.
+  double sure_score = 0.9;
+  /// The size to stretch a line of `width` by `height` pixels to. Unset, it keeps its own.
+  std::function<Size(double width, double height)> crop_size;
+  /// Reads a straightened line. It is called on several threads at once.
+  std::function<LineReading(const Pixmap& line)> read;
+};
+
+struct LineOnPage {
+  LineReading reading;
+  Rect rect;       ///< The line, with its width pointing the way that it was read.
+  Affine to_page;  ///< From the pixels of the crop.
+};
+
+/// `rect`, with its width along the text: its longer side, unless it is nearly square.
+Rect along_text(const Rect& rect);
+/// The same shape, read from the other end.
+Rect inverted(const Rect& rect);
+
+/// Reads `line` as it lies.
+LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& line);
+/// Reads `line` as it lies and, if that is doubtful, upside down; returns the better.
+LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const Rect& line);
+
+class Network;
+
+/// A classifier of lines as upright or inverted, such as StabRise's or PaddleOCR's.
+class OrientationModel {
+ public:
+  OrientationModel(const Call& call, const std::string& model);
+
+  bool is_inverted(const Pixmap& page, const Rect& line) const;
+
+ private:
+  std::shared_ptr<const Network> network_;
+};
+
+}  // namespace octavo
