@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/suggest.hpp"
 #include "pipeline/runner.hpp"
+#include "pipeline/sources.hpp"
 #include "pipeline/wiring.hpp"
 
 namespace octavo {
@@ -69,16 +70,8 @@ Columns Pipeline::output_columns(const Columns& input) const {
 Stream Pipeline::stream(RowSource source, RunOptions options) const {
   std::vector<Step> steps = make_steps(stages_);
   std::optional<Row> first = source();
-  if (!first) {
-    source = [] { return std::optional<Row>(); };
-  } else {
-    Columns columns;
-    for (const auto& [name, value] : *first) columns.push_back({name, value.kind()});
-    wire(steps, columns);
-    source = [first = std::move(first), rest = std::move(source)]() mutable {
-      return first ? std::exchange(first, std::nullopt) : rest();
-    };
-  }
+  if (first) wire(steps, columns_of(*first));
+  source = starting_with(std::move(first), std::move(source));
   return Stream(std::make_unique<Runner>(std::move(steps), std::move(source), std::move(options)));
 }
 

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "base/suggest.hpp"
+#include "listings.hpp"
+#include "octavo/error.hpp"
+#include "octavo/pipeline.hpp"
+#include "run.hpp"
+#include "terminal.hpp"
+
+namespace octavo::cli {
+namespace {
+
+struct Shortcut {
+  const char* name;
+  const char* summary;
+};
+
+/// The built-in pipelines that are also commands.
+constexpr std::array kShortcuts{
+    Shortcut{"ocr", "Read every page by OCR, to text with word boxes"},
+    Shortcut{"entities", "Read every page, and find the people, places and organisations"},
+};
+
+constexpr const char* kFooter = R"(Exit status:
+  0  every page was read
+  1  the run finished, but some row holds an exception; or it broke off
+  2  nothing ran: a mistake in the arguments, parameters or wiring)";
+
+void add_run_options(CLI::App& command, Request& request) {
+  command.add_option("INPUT", request.inputs, "PDFs and images, folders of them, or - for stdin");
+  command
+      .add_option("-o,--output", request.output,
+                  "Write to this file; or, if it is a folder or has no extension, write each "
+                  "input's results and images there, and skip inputs that are already done")
+      ->type_name("PATH");
+  command.add_option("--format", request.format, "text, or jsonl for whole rows with their boxes")
+      ->check(CLI::IsMember({"text", "jsonl"}));
+  command.add_option("--set", request.settings, "Change a parameter; may be repeated")
+      ->type_name("STAGE.PARAM=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--pages", request.pages, "Read only these pages, such as 1-3,7,10-")
+      ->type_name("RANGE");
+  command.add_option("--password", request.password, "The password of locked PDFs");
+  command.add_option("--rows", request.rows, "Start from the rows of a JSON Lines file, or -")
+      ->type_name("FILE");
+  command.add_option("--var", request.vars, "Give a value to `var` conditions; may be repeated")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--threads", request.threads, "Workers; by default, one a core")
+      ->type_name("N");
+  command.add_flag("--timing", request.timing, "Add each stage's milliseconds, as `row_time`");
+  command.footer(kFooter);
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Octavo reads documents with a pipeline of stages.", "octavo");
+  app.set_version_flag("--version", "octavo " OCTAVO_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer(kFooter);
+  int status = kAllRead;
+
+  Request request;
+  CLI::App& run_command = *app.add_subcommand("run", "Run a pipeline");
+  run_command.add_option("PIPELINE", request.pipeline, "A JSON file, or a built-in's name")
+      ->required();
+  add_run_options(run_command, request);
+  run_command.callback([&] { status = run(request); });
+  for (const Shortcut& shortcut : kShortcuts) {
+    CLI::App& command = *app.add_subcommand(shortcut.name, shortcut.summary);
+    add_run_options(command, request);
+    command.callback([&] {
+      request.pipeline = shortcut.name;
+      status = run(request);
+    });
+  }
+
+  std::string stage;
+  bool json = false;
+  CLI::App& stages = *app.add_subcommand("stages", "List the stages, or describe one");
+  stages.add_option("NAME", stage, "A stage, or a built-in pipeline");
+  stages.add_flag("--json", json, "Print JSON");
+  stages.callback([&] { print(describe_stages(stage, json)); });
+
+  app.add_subcommand("models", "List the models on this machine")->callback([] {
+    print(list_models());
+  });
+
+  if (argc > 1 && argv[1][0] != '-') {
+    std::vector<std::string> names;
+    for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+    if (std::ranges::find(names, argv[1]) == names.end()) {
+      throw ConfigError(
+          fmt::format("There is no command \"{}\". {}", argv[1], suggest(argv[1], names)));
+    }
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kAllRead : kNothingRan;
+  }
+  if (!app.get_subcommands().empty()) return status;
+  fmt::print(stderr, "{}", app.help());
+  return kNothingRan;
+}
+
+}  // namespace
+}  // namespace octavo::cli
+
+int main(int argc, char** argv) {
+  using namespace octavo::cli;
+  // So that a closed pipe or a file past its limit is an error that we can report.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return dispatch(argc, argv);
+  } catch (const octavo::Cancelled&) {
+    report("Interrupted.");
+    return kInterrupted;
+  } catch (const octavo::ConfigError& error) {
+    report(error.what());
+    return kNothingRan;
+  } catch (const std::exception& error) {
+    report(error.what());
+    return kSomeFailed;
+  }
+}

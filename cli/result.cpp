@@ -1,0 +1,95 @@
+#include "result.hpp"
+
+#include "base/fail.hpp"
+#include "imaging/codecs.hpp"
+#include "octavo/json.hpp"
+#include "pipeline/values.hpp"
+#include "terminal.hpp"
+
+namespace octavo::cli {
+namespace {
+
+std::string entity_lines(const NerOutput& ner) {
+  std::string lines;
+  for (const Entity& entity : ner.entities) {
+    std::string word;  // On one line, and without the spaces of a layout.
+    for (const char letter : entity.word) {
+      const bool blank = letter == ' ' || letter == '\n' || letter == '\r';
+      if (!blank || !word.ends_with(' ')) word += blank ? ' ' : letter;
+    }
+    lines += fmt::format("{}\t{:.2f}\t{}\n", entity.entity_group, entity.score, word);
+  }
+  return lines;
+}
+
+/// The last Document and the last entities. A row with neither has nothing to show but its JSON.
+std::string plain_text(const Row& row) {
+  const Document* document = nullptr;
+  const NerOutput* ner = nullptr;
+  for (const auto& [name, value] : row) {
+    if (value.kind() == Kind::document) document = &value.get<Document>();
+    if (value.kind() == Kind::ner) ner = &value.get<NerOutput>();
+  }
+  if (document == nullptr && ner == nullptr) return to_json(row) + "\n";
+  std::string text = document != nullptr ? document->text : "";
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  if (ner != nullptr && !ner->entities.empty())
+    text += (text.empty() ? "" : "\n") + entity_lines(*ner);
+  return printable(text);
+}
+
+const char* extension_of(Format format) {
+  switch (format) {
+    case Format::pdf:
+      return ".pdf";
+    case Format::jpeg:
+      return ".jpg";
+    case Format::png:
+      return ".png";
+    case Format::tiff:
+      return ".tiff";
+    case Format::webp:
+      return ".webp";
+    case Format::bmp:
+      return ".bmp";
+    case Format::gif:
+      return ".gif";
+    case Format::unknown:
+      break;
+  }
+  return ".bin";
+}
+
+}  // namespace
+
+void Renderer::render(Row& row) const {
+  std::string failure(row.failure());
+  Row files;
+  for (const std::string& column : artefact_columns) {
+    try {
+      const Value data = row[column].exception().empty() ? row[column]["data"] : Value();
+      if (data.kind() == Kind::bytes) files.set(column, data.get<Bytes>().load());
+    } catch (const Error& error) {
+      failure = error.what();
+    }
+  }
+  row = {{"path", row["path"].kind() == Kind::string ? row["path"] : "memory"},
+         {"page", row["page"]},
+         {"failure", failure},
+         {"text", jsonl ? to_json(row) + "\n" : plain_text(row)},
+         {"files", files}};
+}
+
+Result Renderer::result(const Row& rendered) const {
+  Result result{.path = rendered.get<std::string>("path"),
+                .page = page_in(rendered, "page"),
+                .failure = rendered.get<std::string>("failure"),
+                .text = rendered.get<std::string>("text")};
+  for (const auto& [column, file] : rendered.get<Row>("files")) {
+    const auto& content = file.get<Bytes>();
+    result.artefacts.push_back({column, extension_of(file_format(content)), content, whole_file});
+  }
+  return result;
+}
+
+}  // namespace octavo::cli

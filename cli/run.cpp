@@ -1,0 +1,248 @@
+#include "run.hpp"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/suggest.hpp"
+#include "job_folder.hpp"
+#include "octavo/json.hpp"
+#include "pipeline/sources.hpp"
+#include "terminal.hpp"
+
+namespace octavo::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// The first signal ends the run tidily; a second ends the process at once.
+void stop_on_signals() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = 1; };
+  action.sa_flags = SA_RESETHAND;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+Pipeline load_pipeline(const std::string& name) {
+  const std::vector<std::string> built_ins = Pipeline::built_in_names();
+  if (std::ranges::find(built_ins, name) != built_ins.end()) return Pipeline::built_in(name);
+  const std::ifstream file(name, std::ios::binary);
+  if (!file || fs::is_directory(name)) {
+    fail("\"{}\" is neither a readable file nor a built-in pipeline. {}", name,
+         suggest(name, built_ins));
+  }
+  try {
+    return Pipeline::from_json((std::ostringstream() << file.rdbuf()).str());
+  } catch (const Error& error) {
+    fail("{}: {}", name, error.what());
+  }
+}
+
+/// Shell text as JSON if it is that, and otherwise as a string.
+Value loose_json(const std::string& text) {
+  try {
+    return parse_json(text);
+  } catch (const Error&) {
+    return text;
+  }
+}
+
+/// Shell text as a value of the parameter's type: a list may be written "eng,deu".
+Value parameter_value(const Param* param, const std::string& text) {
+  if (param == nullptr || (param->nullable && text == "null")) return loose_json(text);
+  if (param->type == ParamType::string) return text;
+  if (param->type != ParamType::strings || text.starts_with('[')) return loose_json(text);
+  List items;
+  std::istringstream stream(text);
+  for (std::string item; std::getline(stream >> std::ws, item, ',');) items.emplace_back(item);
+  return items;
+}
+
+Pipeline with_setting(const Pipeline& pipeline, const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  const std::size_t dot = setting.rfind('.', equals);
+  if (equals == std::string::npos || dot == std::string::npos) {
+    fail("--set takes STAGE.PARAM=VALUE, not \"{}\".", setting);
+  }
+  const std::string stage = setting.substr(0, dot);
+  const std::string name = setting.substr(dot + 1, equals - dot - 1);
+  const Param* param = nullptr;
+  for (const Stage& one : pipeline.stages()) {
+    if (one.settings().id == stage || one.spec().is_called(stage.substr(0, stage.find('#')))) {
+      param = one.spec().param(name);
+    }
+  }
+  return pipeline.with(stage, name, parameter_value(param, setting.substr(equals + 1)));
+}
+
+Pipeline configured_pipeline(const Request& request) {
+  Pipeline pipeline = load_pipeline(request.pipeline);
+  for (const std::string& setting : request.settings) pipeline = with_setting(pipeline, setting);
+  if (request.pages.empty()) return pipeline;
+  std::vector<Stage> stages = pipeline.stages();
+  if (std::ranges::none_of(stages, [](const Stage& stage) { return stage.spec().paged; })) {
+    fail("--pages needs a pipeline that reads pages.");
+  }
+  for (Stage& stage : stages) {
+    if (stage.spec().paged) stage = stage.with("pages", request.pages);
+  }
+  return Pipeline(std::move(stages));
+}
+
+Row parse_vars(const std::vector<std::string>& assignments) {
+  Row vars;
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos) fail("--var takes NAME=VALUE, not \"{}\".", assignment);
+    vars.set(assignment.substr(0, equals), loose_json(assignment.substr(equals + 1)));
+  }
+  return vars;
+}
+
+/// A request, checked and ready to run.
+class Job {
+ public:
+  explicit Job(const Request& request)
+      : request_(request), pipeline_(configured_pipeline(request)), output_(request.output) {
+    if (request.inputs.empty() == request.rows.empty()) fail("Give either INPUT files or --rows.");
+    options_ = {.threads = request.threads,
+                .password = request.password,
+                .timing = request.timing,
+                .vars = parse_vars(request.vars)};
+    const bool json_name = output_.extension() == ".jsonl" || output_.extension() == ".json";
+    renderer_.jsonl = request.format.empty() ? json_name : request.format == "jsonl";
+    if (request.timing && !renderer_.jsonl) fail("--timing needs --format jsonl.");
+    protected_.add(request.pipeline);
+    protected_.add(request.rows);
+    open_destination(request.rows.empty() ? open_files() : open_rows());
+  }
+
+  Status run() {
+    stop_on_signals();
+    ProgressBar bar(files_.size());
+    options_.on_progress = [&](const Progress& progress) {
+      if (interrupted != 0) throw Cancelled();
+      bar.update(progress);
+    };
+    options_.finish = [this](Row& row) { renderer_.render(row); };
+    Stream stream = pipeline_.stream(request_.rows.empty() ? file_rows(files_) : rows_, options_);
+    while (const std::optional<Row> row = stream.next()) {
+      const Result result = renderer_.result(*row);
+      destination_->write(result);
+      if (!result.failure.empty()) report_failure(result);
+    }
+    if (interrupted != 0) throw Cancelled();
+    destination_->finish();
+    if (failures_ > 1) report(fmt::format("{} rows failed.", failures_));
+    return failures_ > 0 ? kSomeFailed : kAllRead;
+  }
+
+ private:
+  // Each of these returns the pipeline's final columns, so wiring is checked before any writing.
+  Columns open_files() {
+    Columns columns = pipeline_.output_columns({{"path", Kind::string}, {"content", Kind::bytes}});
+    files_ = find_inputs(request_.inputs, output_);
+    for (const InputFile& file : files_) protected_.add(file.path);
+    return columns;
+  }
+  Columns open_rows() {
+    RowSource rest = json_rows(request_.rows, failures_);
+    std::optional<Row> first = rest();
+    if (!first && failures_ > 0) fail("{} holds no rows.", request_.rows);
+    const Columns columns = first ? pipeline_.output_columns(columns_of(*first)) : Columns();
+    rows_ = starting_with(std::move(first), std::move(rest));
+    return columns;
+  }
+
+  void open_destination(const Columns& columns) {
+    const Separator separator(renderer_.jsonl, files_.size() > 1);
+    const std::string extension = output_.extension();
+    if (fs::is_directory(output_) ||
+        (!output_.empty() && extension.empty() && !fs::exists(output_))) {
+      choose_artefacts(columns, {Kind::image, Kind::pdf});
+      open_folder();
+      return;
+    }
+    protected_.refuse(output_);
+    if (std::ranges::count(std::array{".pdf", ".png", ".jpg", ".jpeg", ".webp"}, extension) == 0) {
+      destination_ = text_destination(output_, separator);
+      return;
+    }
+    const Kind kind = extension == ".pdf" ? Kind::pdf : Kind::image;
+    choose_artefacts(columns, {kind});
+    auto& chosen = renderer_.artefact_columns;
+    if (chosen.empty()) fail("This pipeline makes no {} for {}.", kind_name(kind), request_.output);
+    chosen.erase(chosen.begin(), chosen.end() - 1);
+    destination_ = artefact_destination(
+        output_, request_.format.empty() ? nullptr : text_destination("", separator));
+  }
+
+  /// A PDF of the whole file, if the pipeline makes one, is its only file worth having.
+  void choose_artefacts(const Columns& columns, std::initializer_list<Kind> kinds) {
+    for (const Column& column : columns) {
+      if (std::ranges::count(kinds, column.kind) == 0) continue;
+      const bool whole_file = column.kind == Kind::pdf &&
+                              std::ranges::any_of(pipeline_.stages(), [&](const Stage& stage) {
+                                return stage.spec().scope >= Scope::file &&
+                                       stage.options().get<std::string>("outputCol") == column.name;
+                              });
+      if (whole_file) renderer_.artefact_columns.clear();
+      if (whole_file || !renderer_.whole_file) renderer_.artefact_columns.push_back(column.name);
+      renderer_.whole_file |= whole_file;
+    }
+  }
+
+  void open_folder() {
+    List recipe{OCTAVO_VERSION,  request_.rows, renderer_.jsonl,
+                options_.timing, options_.vars, pipeline_.descriptors()};
+    auto folder =
+        std::make_unique<JobFolder>(output_, renderer_.jsonl, to_json(recipe), protected_);
+    const std::size_t all = files_.size();
+    files_ = folder->unfinished(files_);
+    if (files_.size() < all)
+      report(fmt::format("{} of {} files are already done.", all - files_.size(), all));
+    destination_ = std::move(folder);
+  }
+
+  /// A failure that repeats on every page, such as a missing model, is spelled out once.
+  void report_failure(const Result& result) {
+    ++failures_;
+    const bool again = std::exchange(last_failure_, result.failure) == result.failure;
+    const std::string page = result.page > 0 ? fmt::format(", page {}", *result.page + 1) : "";
+    report(
+        fmt::format("{}{}: {}", result.path, page, again ? "The same failure." : result.failure));
+  }
+
+  const Request& request_;
+  Pipeline pipeline_;
+  fs::path output_;
+  RunOptions options_;
+  Renderer renderer_;
+  ProtectedFiles protected_;
+  std::vector<InputFile> files_;
+  RowSource rows_;
+  std::unique_ptr<Destination> destination_;
+  std::size_t failures_ = 0;
+  std::string last_failure_;
+};
+
+}  // namespace
+
+Status run(const Request& request) {
+  std::optional<Job> job;
+  try {
+    job.emplace(request);
+  } catch (const std::exception& error) {
+    throw ConfigError(error.what());
+  }
+  return job->run();
+}
+
+}  // namespace octavo::cli
