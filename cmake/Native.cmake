@@ -28,6 +28,18 @@ add_library(octavo_internal INTERFACE)
 target_include_directories(octavo_internal INTERFACE src "${PROJECT_BINARY_DIR}/generated")
 target_link_libraries(octavo_internal INTERFACE octavo octavo_libraries)
 
+# The stage structs that C++ users write pipelines with are generated from the registry.
+set(stages_header "${PROJECT_BINARY_DIR}/generated/include/octavo/stages.hpp")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated/include/octavo")
+add_executable(octavo-generate tools/generate.cpp)
+target_link_libraries(octavo-generate PRIVATE octavo_internal)
+add_custom_command(OUTPUT "${stages_header}"
+  COMMAND octavo-generate header > stages.hpp.new
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different stages.hpp.new "${stages_header}"
+  DEPENDS octavo-generate octavo
+)
+add_custom_target(stages_header ALL DEPENDS "${stages_header}")
+
 # Each part that has build rules of its own.
 file(GLOB parts CONFIGURE_DEPENDS
   bench/CMakeLists.txt cli/CMakeLists.txt python/CMakeLists.txt src/native/*/CMakeLists.txt
@@ -40,3 +52,12 @@ endforeach()
 if(OCTAVO_TESTS)
   add_subdirectory(tests)
 endif()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(octavoConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS octavo EXPORT octavo LIBRARY DESTINATION lib)
+install(TARGETS octavo_cli RUNTIME DESTINATION bin)
+install(DIRECTORY include/octavo DESTINATION include)
+install(FILES "${stages_header}" DESTINATION include/octavo)
+install(EXPORT octavo NAMESPACE octavo:: FILE octavoConfig.cmake DESTINATION lib/cmake/octavo)
+install(FILES "${PROJECT_BINARY_DIR}/octavoConfigVersion.cmake" DESTINATION lib/cmake/octavo)

@@ -1,0 +1,130 @@
+"""Runs the formatters, linters and type checkers. `./dev lint` and `./dev format` call it."""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+TOOLS = Path(".venv/bin")
+
+# Lowest first. A file may include its own layer and those below it.
+LAYERS = [
+    ("src/base", "src/schema", "include"),
+    ("src/geometry", "src/imaging", "src/text", "src/nn"),
+    ("src/ports", "src/pdf", "src/ocr"),
+    ("src/pipeline",),
+    ("src/stages",),
+    ("src/native",),
+]
+
+
+def run(*command: str | Path) -> bool:
+    """Shows a tool's output only if it fails."""
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode != 0:
+        print(done.stdout + done.stderr, flush=True)
+    return done.returncode == 0
+
+
+def project_files() -> list[str]:
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    names = subprocess.check_output(listing, text=True).split("\0")
+    return [name for name in names if Path(name).is_file()]
+
+
+def ending(files: Sequence[str], *endings: str) -> list[str]:
+    return [file for file in files if file.endswith(endings)]
+
+
+def layer_of(path: str) -> int | None:
+    layers = (n for n, folders in enumerate(LAYERS) for f in folders if path.startswith(f + "/"))
+    return next(layers, None)
+
+
+def includes_point_down(files: Sequence[str]) -> bool:
+    faults = []
+    for file in files:
+        own = layer_of(file)
+        for header in re.findall(r'#include "(.+)"', Path(file).read_text(encoding="utf-8")):
+            used = layer_of(f"src/{header}")
+            if own is not None and used is not None and (used > own or file.startswith("include/")):
+                faults.append(f"{file} includes {header}, from a layer above it.")
+    print(*faults, sep="\n", end="\n" if faults else "")
+    return not faults
+
+
+def clang_tidy(sources: Sequence[str]) -> bool:
+    """Uses the build's commands, less the precompiled header, which only g++ can read."""
+    entries = json.loads(Path("build/compile_commands.json").read_text(encoding="utf-8"))
+    for entry in entries:
+        command = re.sub(r"-include \S+cmake_pch\.hxx|-Winvalid-pch", "", entry.pop("command"))
+        entry["arguments"] = [*shlex.split(command), "-w"]
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        Path(folder, "compile_commands.json").write_text(json.dumps(entries), encoding="utf-8")
+        tidy = [TOOLS / "clang-tidy", "--quiet", "-p", folder]
+        return all(list(pool.map(lambda source: run(*tidy, source), sources)))
+
+
+def reference_is_current() -> bool:
+    generated = subprocess.check_output(["build/bin/octavo-generate", "reference"])
+    current = generated == Path("docs/stages.md").read_bytes()
+    if not current:
+        print("docs/stages.md is out of date. Run ./dev docs.")
+    return current
+
+
+def checks(files: Sequence[str], everything: bool) -> dict[str, Callable[[], bool]]:
+    """By name, for the kinds of file that are present."""
+    cpp, python = ending(files, ".cpp", ".hpp"), ending(files, ".py", ".pyi")
+    typed = [file for file in python if not file.startswith("tests/")]
+    found: dict[str, Callable[[], bool]] = {}
+    if cpp:
+        found["clang-format"] = lambda: run(TOOLS / "clang-format", "-n", "-Werror", *cpp)
+        found["layers"] = lambda: includes_point_down(cpp)
+        found["clang-tidy"] = lambda: clang_tidy(ending(cpp, ".cpp"))
+    if python:
+        found["ruff format"] = lambda: run(TOOLS / "ruff", "format", "--check", *python)
+        found["ruff"] = lambda: run(TOOLS / "ruff", "check", *python)
+    if typed:
+        found["mypy"] = lambda: run(TOOLS / "mypy", *typed)
+    if ending(files, ".ts", ".js", ".mjs") and (shutil.which("npm") or "CI" in os.environ):
+        found["biome and tsc"] = lambda: run("npm", "run", "--silent", "lint")
+    if everything:
+        found["stage reference"] = reference_is_current
+    return found
+
+
+def reformat(files: Sequence[str]) -> bool:
+    cpp, python = ending(files, ".cpp", ".hpp"), ending(files, ".py", ".pyi")
+    return (not cpp or run(TOOLS / "clang-format", "-i", *cpp)) and (
+        not python or run(TOOLS / "ruff", "format", *python)
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lint", action="store_true")
+    parser.add_argument("--format", action="store_true")
+    parser.add_argument("files", nargs="*")
+    args = parser.parse_args()
+    files = args.files or project_files()
+    if args.format:
+        return not reformat(files)
+    passed = True
+    for name, check in checks(files, everything=not args.files).items():
+        ok = check()
+        print(f"{name}: {'passed' if ok else 'FAILED'}", flush=True)
+        passed &= ok
+    return not passed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
