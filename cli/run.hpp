@@ -1,12 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace octavo::cli {
 
 /// The exit statuses that scripts rely on.
-enum Status : int {
+enum Status : std::uint8_t {
   kAllRead = 0,
   kSomeFailed = 1,
   kNothingRan = 2,

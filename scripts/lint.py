@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -44,6 +43,12 @@ def ending(files: Sequence[str], *endings: str) -> list[str]:
     return [file for file in files if file.endswith(endings)]
 
 
+def has_scripts(files: Sequence[str]) -> bool:
+    """Whether there is TypeScript to check, and the tools that `./dev test` installs for it."""
+    ready = Path("node_modules").exists() or "CI" in os.environ
+    return ready and bool(ending(files, ".ts", ".js", ".mjs"))
+
+
 def layer_of(path: str) -> int | None:
     layers = (n for n, folders in enumerate(LAYERS) for f in folders if path.startswith(f + "/"))
     return next(layers, None)
@@ -69,7 +74,7 @@ def clang_tidy(sources: Sequence[str]) -> bool:
         entry["arguments"] = [*shlex.split(command), "-w"]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         Path(folder, "compile_commands.json").write_text(json.dumps(entries), encoding="utf-8")
-        tidy = [TOOLS / "clang-tidy", "--quiet", "-p", folder]
+        tidy = [str(TOOLS / "clang-tidy"), "--quiet", "-p", folder]
         return all(list(pool.map(lambda source: run(*tidy, source), sources)))
 
 
@@ -95,7 +100,7 @@ def checks(files: Sequence[str], everything: bool) -> dict[str, Callable[[], boo
         found["ruff"] = lambda: run(TOOLS / "ruff", "check", *python)
     if typed:
         found["mypy"] = lambda: run(TOOLS / "mypy", *typed)
-    if ending(files, ".ts", ".js", ".mjs") and (shutil.which("npm") or "CI" in os.environ):
+    if has_scripts(files):
         found["biome and tsc"] = lambda: run("npm", "run", "--silent", "lint")
     if everything:
         found["stage reference"] = reference_is_current
@@ -104,8 +109,10 @@ def checks(files: Sequence[str], everything: bool) -> dict[str, Callable[[], boo
 
 def reformat(files: Sequence[str]) -> bool:
     cpp, python = ending(files, ".cpp", ".hpp"), ending(files, ".py", ".pyi")
-    return (not cpp or run(TOOLS / "clang-format", "-i", *cpp)) and (
-        not python or run(TOOLS / "ruff", "format", *python)
+    return (
+        (not cpp or run(TOOLS / "clang-format", "-i", *cpp))
+        and (not python or run(TOOLS / "ruff", "format", *python))
+        and (not has_scripts(files) or run("npm", "run", "--silent", "format"))
     )
 
 
