@@ -46,10 +46,12 @@ Stage read_descriptor(const Value& value) {
              .runtime = runtime.empty() ? Value() : runtime});
 }
 
-Row spelled_out_options(const Stage& stage) {
+/// `keeps_input` is what became of the stage's input column; null for a disabled stage.
+Row spelled_out_options(const Stage& stage, const Value& keeps_input) {
   Row options;
   for (const Param& param : stage.spec().params) {
-    const Value& value = stage.options()[param.name];
+    const Value& given = stage.options()[param.name];
+    const Value& value = param.name == "keepInputData" && given.is_null() ? keeps_input : given;
     if (param.rules.secret) continue;
     if (value.is_null() && param.fallback(Dialect::typescript).is_null()) continue;
     const double unit = param.rules.typescript_unit;
@@ -105,17 +107,14 @@ List Pipeline::descriptors() const {
   List descriptors;
   for (const Stage& stage : stages_) {
     const StageSettings& settings = stage.settings();
-    Row options = spelled_out_options(stage);
+    Value keeps_input;
     if (settings.enabled) {
-      const auto ends_here = [&](const Source& input) {
-        return std::ranges::count(step->drops, input.column) > 0;
-      };
-      if (options["keepInputData"].is_null()) {
-        options.set("keepInputData", step->inputs.empty() || !ends_here(step->inputs[0]));
-      }
+      keeps_input =
+          step->inputs.empty() || std::ranges::count(step->drops, step->inputs[0].column) == 0;
       ++step;
     }
-    Row descriptor{{"type", stage.spec().name}, {"options", options}};
+    Row descriptor{{"type", stage.spec().name},
+                   {"options", spelled_out_options(stage, keeps_input)}};
     if (!settings.id.empty()) descriptor.set("id", settings.id);
     if (!settings.enabled) descriptor.set("enabled", false);
     if (!settings.when.is_null()) descriptor.set("when", settings.when);
