@@ -137,6 +137,12 @@ std::optional<Bytes> optional_model_file(const std::string& model, const std::st
   return path ? std::optional(Bytes::from_file(*path)) : std::nullopt;
 }
 
+std::optional<fs::path> repository_model_file(const std::string& repository,
+                                              const std::string& file) {
+  if (!is_repository(repository)) return std::nullopt;
+  return repository_file(repository, file, /*required=*/false);
+}
+
 ModelFolders model_folders() {
   const fs::path usual = user_cache_folder() / "octavo" / "models";
   return {.own = environment_path({"OCTAVO_MODELS"}).value_or(usual), .hub = hub_cache_folder()};

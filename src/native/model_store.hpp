@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,11 @@ struct StoredModel {
 
 /// Every model in the two folders, other programs' too, by name. It opens no connection.
 std::vector<StoredModel> stored_models();
+
+/// A repository's file, downloaded first if need be; nothing if it has no such file. Unlike
+/// `optional_model_file`, it never takes `repository` for a path or a URL.
+std::optional<std::filesystem::path> repository_model_file(const std::string& repository,
+                                                           const std::string& file);
 
 struct DownloadProgress {
   std::string_view name;  ///< "OWNER/NAME/FILE", or the last part of a URL.

@@ -11,6 +11,7 @@ constexpr std::array kGroups{"read",    "detect",    "recognize", "entities",
                              "extract", "transform", "write"};
 constexpr std::array kTypes{"boolean", "integer", "number", "string", "strings"};
 constexpr std::array kScopes{"row", "page", "file", "run"};
+constexpr std::array kFrames{"inherited", "page", "points", "own", "merged"};
 
 const char* name_of(auto enumerator, const auto& names) {
   return names.at(static_cast<std::size_t>(enumerator));
@@ -90,6 +91,7 @@ Row describe_spec(const StageSpec& spec) {
           {"moreInputs", spec.more_inputs},
           {"output", kind_or_null(spec.output)},
           {"scope", name_of(spec.scope, kScopes)},
+          {"frame", name_of(spec.frame, kFrames)},
           {"paged", spec.paged},
           {"keepsInput", by_dialect(spec.python_keeps_input, spec.typescript_keeps_input)},
           {"params", params}};
