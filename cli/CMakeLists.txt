@@ -7,3 +7,5 @@ target_link_libraries(octavo_cli PRIVATE octavo_internal CLI11::CLI11)
 target_compile_definitions(octavo_cli PRIVATE "OCTAVO_VERSION=\"${PROJECT_VERSION}\"")
 # Parsing arguments takes no time, but optimising CLI11 does.
 set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O1 -fno-inline-functions)
+
+add_subdirectory(builder_server)

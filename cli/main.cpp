@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "base/suggest.hpp"
+#include "builder.hpp"
 #include "listings.hpp"
 #include "octavo/error.hpp"
 #include "octavo/pipeline.hpp"
@@ -89,6 +90,13 @@ int dispatch(int argc, char** argv) {
   app.add_subcommand("models", "List the models on this machine")->callback([] {
     print(list_models());
   });
+
+  BuilderRequest site;
+  CLI::App& builder = *app.add_subcommand("builder", "Build and try pipelines in a browser");
+  builder.add_option("--port", site.port, "The port on 127.0.0.1; 0 takes any that is free")
+      ->check(CLI::Range(0, 65535));
+  builder.add_flag("!--no-open", site.open, "Only print the address");
+  builder.callback([&] { serve_builder(site); });
 
   if (argc > 1 && argv[1][0] != '-') {
     std::vector<std::string> names;

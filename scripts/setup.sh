@@ -6,6 +6,7 @@ build_packages=(
   fonts-dejavu-core libcli11-dev libcurl4-openssl-dev libfmt-dev libgmock-dev libjpeg-dev
   libpcre2-dev libpng-dev libprotozero-dev libssl-dev libstb-dev libtiff-dev libutf8proc-dev
   libwebp-dev libyaml-dev nlohmann-json3-dev tesseract-ocr tesseract-ocr-eng tesseract-ocr-osd
+  libcpp-httplib-dev
 )
 test_packages=(git poppler-utils qpdf strace tesseract-ocr-fra)
 
