@@ -91,7 +91,8 @@ bool on_same_line(const Box& a, const Box& b, LineTolerance tolerance) {
   if (std::abs(std::remainder(a.angle - b.angle, 180)) > tolerance.degrees) return false;
   const Rect first = rect_of(a);
   const Rect second = rect_of(b);
-  const double offset = std::abs(cross(direction(a.angle), second.centre - first.centre));
+  const Point along = direction(std::abs(a.angle) < tolerance.degrees ? 0 : a.angle);
+  const double offset = std::abs(cross(along, second.centre - first.centre));
   return offset < tolerance.offset * (first.height + second.height) / 2;
 }
 

@@ -78,6 +78,34 @@ std::vector<Line> untangle(const Line& boxes, double height) {
   return follow_lines(boxes, slopes.empty() ? 0 : slopes[slopes.size() / 2], height);
 }
 
+/// Joins two lines if they are parts of one: wherever they meet, their words stand side by side,
+/// and somewhere no more than a space apart. The tops of "I" and "am" differ, as do those of a word
+/// and one that has a speck above it.
+bool rejoin(Line& upper, const Line& lower) {
+  constexpr double kWidestSpace = 1.5;  // Heights.
+  bool are_close = false;
+  for (const Placed& box : lower) {
+    const auto next = std::ranges::lower_bound(upper, box.x, {}, &Placed::x);
+    for (const Placed& other : Line(next - (next != upper.begin()), next + (next != upper.end()))) {
+      const auto shared = [](double a, double a_size, double b, double b_size) {
+        return std::min(a + a_size, b + b_size) - std::max(a, b);
+      };
+      const double along = shared(box.x, box.width, other.x, other.width);
+      if (along < -kWidestSpace * std::max(box.height, other.height)) continue;
+      if (along > std::min(box.width, other.width) / 2 ||
+          shared(box.y, box.height, other.y, other.height) <
+              0.7 * std::min(box.height, other.height)) {
+        return false;
+      }
+      are_close = true;
+    }
+  }
+  if (!are_close) return false;
+  const auto added = upper.insert(upper.end(), lower.begin(), lower.end());
+  std::ranges::inplace_merge(upper, added, {}, &Placed::x);
+  return true;
+}
+
 /// Places the boxes as they lie once the page is turned to suit them and trimmed to them.
 void turn_upright(Line& group, std::span<const Box> boxes) {
   const Affine turn = Affine::rotation(-boxes[group[group.size() / 2].index].angle);
@@ -143,14 +171,16 @@ int typical_height(std::span<const Box> boxes) {
 
 std::vector<Line> find_lines(std::span<const Box> boxes, double tolerance) {
   const double height = typical_height(boxes);
-  if (tolerance == 0) tolerance = height / 3;
+  const bool automatic = tolerance == 0;
+  if (automatic) tolerance = height / 3;
   std::vector<Line> lines;
   for (Line& group : by_direction(boxes)) {
+    const std::size_t first = lines.size();
     for (Line& line : clusters(std::move(group), tolerance, [](const Placed& p) { return p.y; })) {
       std::ranges::stable_sort(line, {}, &Placed::x);
-      if (is_tangled(line, tolerance)) {
+      if (automatic && is_tangled(line, tolerance)) {
         std::ranges::move(untangle(line, height), std::back_inserter(lines));
-      } else {
+      } else if (!automatic || lines.size() == first || !rejoin(lines.back(), line)) {
         lines.push_back(std::move(line));
       }
     }

@@ -25,9 +25,9 @@ using Line = std::vector<Placed>;
 
 /// The lines from top to bottom, each from left to right. Text at another angle follows.
 ///
-/// As in ScaleDP, a line ends where the next top edge is more than `tolerance` pixels further down;
-/// 0 means a third of the typical height. Lines which that rule would interleave, as on a skewed
-/// scan, are then pulled apart.
+/// As in ScaleDP, a line ends where the next top edge is more than `tolerance` pixels further down.
+/// With 0 it is a third of the typical height, and that rule's mistakes are mended: lines that it
+/// would interleave, as on a skewed scan, are pulled apart, and one that it would cut stays whole.
 std::vector<Line> find_lines(std::span<const Box> boxes, double tolerance = 0);
 
 /// The indices of the boxes, line by line.
