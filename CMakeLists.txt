@@ -33,6 +33,11 @@ target_link_libraries(octavo_core PUBLIC octavo_libraries)
 
 file(GLOB built_in_pipelines CONFIGURE_DEPENDS pipelines/*.json)
 octavo_embed(octavo_core built_in_pipelines ${built_in_pipelines})
+find_file(OCTAVO_LABEL_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
+  PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF
+  DOC "The TrueType font of ImageDrawBoxes' labels (Debian: fonts-dejavu-core)"
+)
+octavo_embed(octavo_core label_font "${OCTAVO_LABEL_FONT}")
 
 if(EMSCRIPTEN)
   add_subdirectory(js)

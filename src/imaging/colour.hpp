@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace octavo {
+
+/// Red, green, blue.
+using Colour = std::array<std::uint8_t, 3>;
+
+/// An opaque CSS colour: a name, "#rgb", "#rrggbb", "rgb(...)" or "hsl(...)". Throws Error.
+Colour parse_colour(std::string_view text);
+/// As "#rrggbb".
+std::string to_css(Colour colour);
+
+/// The colour of an entity group, or of any other name: the same in every run and front end.
+Colour colour_for_group(std::string_view group);
+/// Black or white, whichever can be read on `background`.
+Colour ink_on(Colour background);
+
+}  // namespace octavo
