@@ -1,0 +1,178 @@
+#include "pdf/document.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "imaging/limits.hpp"
+#include "pdf/annotations.hpp"
+#include "pdf/page.hpp"
+#include "pdf/render.hpp"
+#include "pdf/words.hpp"
+
+namespace octavo::pdf {
+namespace {
+
+/// PDFium keeps every object that it has parsed until the document closes. So that memory stays
+/// flat, the document is opened afresh after this much.
+constexpr int kPagesPerOpening = 100;
+constexpr std::uint64_t kBytesPerOpening = 16 << 20;
+
+[[noreturn]] void refuse(ULong error, bool has_password) {
+  enum : std::uint8_t { kPassword = 4, kSecurity = 5 };
+  if (error == kPassword) {
+    fail("{}", has_password ? "The PDF is locked, and the password is wrong."
+                            : "The PDF is locked. Give its password.");
+  }
+  if (error == kSecurity) {
+    fail("The PDF is locked with a certificate or DRM, not a password. Save an unlocked copy.");
+  }
+  fail("The PDF is damaged beyond repair. Copy or download it again.");
+}
+
+class Document final : public PdfFile {
+ public:
+  Document(const Pdfium& api, std::unique_ptr<Source> source, std::string password)
+      : api_(api), source_(std::move(source)), password_(std::move(password)) {
+    open();
+    count_ = api_.FPDF_GetPageCount(opening_->document);
+    if (count_ <= 0) fail("The PDF has no pages, or its list of pages is damaged.");
+    check_pages(count_);
+    constexpr int kDynamicXfa = 2;
+    if (api_.FPDF_GetFormType(opening_->document) == kDynamicXfa) {
+      fail("The PDF is a dynamic XFA form, whose pages only Adobe Reader makes. Print it to PDF.");
+    }
+  }
+
+  int page_count() const override { return count_; }
+  PdfPage page(int index) const override { return load(index).summary(); }
+
+  PdfContent content(int index) const override {
+    const Page& page = load(index);
+    PdfContent content{.page = page.summary(), .words = read_words(page)};
+    page.add_artwork(content);
+    if (!page.annotated()) return content;
+
+    const Notes notes = read_notes(page);
+    if (const auto layer = annotation_layer()) {
+      for (PdfWord& word : read_words(*layer, notes.combs)) {
+        word.source = PdfWord::Source::annotation;
+        content.words.push_back(std::move(word));
+      }
+      layer->add_artwork(content);
+    }
+    add_comments(notes, content.words);
+    return content;
+  }
+
+  Pixmap render(int index, const PdfView& view) const override {
+    return render_page(load(index), view, *source_);
+  }
+
+  Pixmap picture(int index, int picture, std::optional<double> /*seconds*/) const override {
+    const Page& page = load(index);
+    const std::size_t own = page.images().size();
+    if (std::cmp_less(picture, own)) return render_image(page, page.images().at(picture));
+    const auto layer = annotation_layer();
+    if (!layer) fail("The page has no such picture.");
+    return render_image(*layer, layer->images().at(picture - own));
+  }
+
+ private:
+  /// Members close in reverse order, as PDFium requires.
+  struct Opening {
+    Handle document;
+    Forms forms;
+    std::unique_ptr<Page> page;  ///< The last one asked for.
+    int index = -1;
+    int pages_loaded = 0;
+    std::uint64_t bytes_at_start = 0;
+    std::set<int> flattened;  ///< Pages that are no longer as in the file.
+
+    Opening(const Pdfium& api, Address handle)
+        : document(handle, api.FPDF_CloseDocument), forms(api, handle) {}
+  };
+
+  void open() const {
+    opening_.reset();
+    const Address handle = source_->load(CString(api_, password_).at());
+    if (handle == 0) refuse(api_.FPDF_GetLastError(), !password_.empty());
+    opening_.emplace(api_, handle);
+  }
+
+  bool worn() const {
+    // Opening costs in proportion to the file, so a longer file does it less often. What the first
+    // page read, such as fonts, would only be read again.
+    return opening_->pages_loaded >= std::max(kPagesPerOpening, count_ / 20) ||
+           (opening_->pages_loaded > 1 &&
+            source_->bytes_read() - opening_->bytes_at_start >
+                std::max<std::uint64_t>(kBytesPerOpening, std::uint64_t{4096} * count_));
+  }
+
+  const Page& load(int index) const {
+    if (opening_ && opening_->page && opening_->index == index) return *opening_->page;
+    if (!opening_ || worn() || opening_->flattened.contains(index)) open();
+    Opening& now = *opening_;
+    if (now.pages_loaded++ == 1) now.bytes_at_start = source_->bytes_read();
+    now.page.reset();
+    now.page =
+        std::make_unique<Page>(api_, now.document, index, source_->user_unit(index), now.forms);
+    now.index = index;
+    return *now.page;
+  }
+
+  /// What the current page's annotations draw, as a page of its own; null if nothing. PDFium reads
+  /// their text only once they are flattened into the page, which uses that page up.
+  std::unique_ptr<Page> annotation_layer() const {
+    Opening& now = *opening_;
+    now.flattened.insert(now.index);
+    const std::size_t own_objects = now.page->object_count();
+    const bool drawn = flatten_annotations(*now.page);
+    const Affine frame = now.page->frame();
+    const PdfPage summary = now.page->summary();
+    now.page.reset();
+    if (!drawn) return nullptr;
+    return std::make_unique<Page>(api_, now.document, now.index, own_objects, frame, summary);
+  }
+
+  const Pdfium& api_;
+  std::unique_ptr<Source> source_;
+  std::string password_;
+  int count_ = 0;
+  mutable std::optional<Opening> opening_;
+};
+
+class MemorySource final : public Source {
+ public:
+  MemorySource(const Pdfium& api, const Bytes& file)
+      : api_(api),
+        bytes_(file.load()),
+        mirror_(api, const_cast<char*>(bytes_.view().data()), bytes_.size()) {
+    mirror_.push();
+  }
+
+  Address load(Address password) override {
+    return api_.FPDF_LoadMemDocument(mirror_.address(), static_cast<int>(bytes_.size()), password);
+  }
+
+ private:
+  const Pdfium& api_;
+  Bytes bytes_;
+  Mirror mirror_;
+};
+
+}  // namespace
+
+PdfFilePtr open_document(const Pdfium& api, std::unique_ptr<Source> source, std::string password) {
+  return std::make_shared<Document>(api, std::move(source), std::move(password));
+}
+
+PdfFilePtr open_document(const Pdfium& api, const Bytes& file, std::string password) {
+  if (file.size() > INT_MAX) fail("The PDF is past the limit of 2 GB in a browser. Split it.");
+  return open_document(api, std::make_unique<MemorySource>(api, file), std::move(password));
+}
+
+}  // namespace octavo::pdf

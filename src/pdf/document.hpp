@@ -1,0 +1,34 @@
+/// The one PDFium adapter. It runs where PDFium does, on one thread.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "pdf/pdfium.hpp"
+#include "ports/pdf.hpp"
+
+namespace octavo::pdf {
+
+/// How a target gets a file to PDFium, and pixels from it.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// A new document handle, or 0 with the cause in FPDF_GetLastError. `password` is a C string.
+  virtual Address load(Address password) = 0;
+  /// How many bytes PDFium has read so far, if that is known. It keeps most of them.
+  virtual std::uint64_t bytes_read() const { return 0; }
+  /// The page's /UserUnit, which PDFium neither applies nor reveals.
+  virtual double user_unit(int /*page*/) { return 1; }
+  /// Memory to draw in, with no gaps between rows. It need only last until the next call.
+  virtual Pixmap canvas(Size size, int channels) { return {size, channels}; }
+};
+
+/// `api` must outlive the result. Throws Error if the file is damaged or locked.
+PdfFilePtr open_document(const Pdfium& api, std::unique_ptr<Source> source, std::string password);
+
+/// The same, for a file that is copied whole into PDFium's memory.
+PdfFilePtr open_document(const Pdfium& api, const Bytes& file, std::string password);
+
+}  // namespace octavo::pdf

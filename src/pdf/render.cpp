@@ -1,0 +1,196 @@
+#include "pdf/render.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "imaging/limits.hpp"
+#include "imaging/resize.hpp"
+#include "imaging/samples.hpp"
+
+namespace octavo::pdf {
+namespace {
+
+enum Flag : std::uint8_t { kAnnotations = 0x01, kRgbOrder = 0x10 };
+
+/// Lets `draw(bitmap, flags)` paint on white.
+Pixmap paint(const Page& page, Size size, int channels, Source& source, auto&& draw) {
+  check_pixels(size.width, size.height);
+  const Pdfium& api = page.api();
+  Pixmap pixels = source.canvas(size, channels);
+  const Mirror mirror(api, pixels.row(0), pixels.stride() * size.height);
+  constexpr int kGrey = 1;
+  constexpr int kBgr = 2;
+  const Handle bitmap(api.FPDFBitmap_CreateEx(size.width, size.height, channels == 1 ? kGrey : kBgr,
+                                              mirror.address(), static_cast<int>(pixels.stride())),
+                      api.FPDFBitmap_Destroy);
+  if (bitmap == 0) throw std::bad_alloc();
+  api.FPDFBitmap_FillRect(bitmap, 0, 0, size.width, size.height, 0xFFFFFFFF);
+  draw(bitmap, channels == 1 ? 0 : kRgbOrder);
+  mirror.pull();
+  return pixels;
+}
+
+bool is_jpeg_2000(const Pdfium& api, Address image) {
+  Numbers<char, 16> name(api);
+  api.FPDFImageObj_GetImageFilter(image, api.FPDFImageObj_GetImageFilterCount(image) - 1, name.at(),
+                                  15);
+  return std::string_view(name.get().data()) == "JPXDecode";
+}
+
+/// Whether the image's header shows that it has no colour.
+bool is_grey(const Page& page, const ImageObject& image) {
+  const Pdfium& api = page.api();
+  if (is_jpeg_2000(api, image.handle)) return false;  // To tell, PDFium would decode it.
+  Numbers<unsigned, 7> metadata(api);
+  api.FPDFImageObj_GetImageMetadata(image.handle, page.handle(), metadata.at());
+  const unsigned bits = metadata.get()[4];
+  const unsigned space = metadata.get()[5];
+  enum : std::uint8_t { kNone = 0, kDeviceGray = 1, kCalGray = 4, kIccBased = 7 };
+  if (bits == 0 || bits > 8) return false;
+  if (space != kNone) return space == kDeviceGray || space == kCalGray || space == kIccBased;
+  // A stencil takes the fill colour.
+  Numbers<unsigned, 4> fill(api);
+  api.FPDFPageObj_GetFillColor(image.handle, fill.at(0), fill.at(1), fill.at(2), fill.at(3));
+  const auto [red, green, blue, alpha] = fill.get();
+  return red == green && green == blue;
+}
+
+/// In grey, if that loses nothing.
+Pixmap narrowed(const Pixmap& pixels) {
+  for (int y = 0; pixels.channels() == 3 && y < pixels.height(); ++y) {
+    const std::uint8_t* p = pixels.row(y);
+    int differences = 0;
+    for (int x = 0; x < pixels.width(); ++x, p += 3) differences |= (p[0] ^ p[1]) | (p[1] ^ p[2]);
+    if (differences != 0) return pixels;
+  }
+  return with_channels(pixels, Channels::grey);
+}
+
+bool is_white(const Pixmap& pixels) {
+  const auto length = static_cast<std::size_t>(pixels.width()) * pixels.channels();
+  for (int y = 0; y < pixels.height(); ++y) {
+    const std::string_view row(reinterpret_cast<const char*>(pixels.row(y)), length);
+    if (row.find_first_not_of('\xFF') != std::string_view::npos) return false;
+  }
+  return true;
+}
+
+/// PDFium passes over an image that it cannot decode, so a damaged scan would be a blank page.
+void check_decodes(const Page& page, const ImageObject& image) {
+  const Pdfium& api = page.api();
+  if (Handle(api.FPDFImageObj_GetBitmap(image.handle), api.FPDFBitmap_Destroy) == 0) {
+    fail("A picture on the page is damaged. Copy or download the PDF again.");
+  }
+}
+
+/// Draws a page that is one upright or quarter-turned image on the grid of that image's pixels, so
+/// that PDFium applies masks and clipping but resamples nothing. Nothing for any other page.
+std::optional<Pixmap> render_scan(const Page& page, Size size, int channels, Source& source) {
+  if (page.images().size() != 1) return std::nullopt;
+  const auto& [stored, m, visible] = page.images()[0].picture;
+  const bool transpose = std::abs(m.b) > std::abs(m.a);
+  const double skew = transpose ? std::max(std::abs(m.a / m.b), std::abs(m.d / m.c))
+                                : std::max(std::abs(m.b / m.a), std::abs(m.c / m.d));
+  if (skew * std::max(stored.width, stored.height) > 0.1) return std::nullopt;
+
+  const Affine to_stored = m.inverse();
+  const Bounds sheet = bounds_of(to_stored(page.bounds().corners()));
+  // PDFium shrinks a far larger image as it decodes it, which takes less memory.
+  const double wanted = 1.0 * size.width * size.height;
+  if (std::min(sheet.width(), sheet.height()) < 1 ||
+      std::max(sheet.width(), sheet.height()) > kMaxSide ||
+      sheet.width() * sheet.height() > std::min(5 * wanted, 1.0 * kMaxPixels)) {
+    return std::nullopt;
+  }
+  const Size grid{static_cast<int>(std::lround(sheet.width())),
+                  static_cast<int>(std::lround(sheet.height()))};
+  // It rounds an image's edges outwards, so they are put a quarter of a pixel inside their place.
+  const Affine inset{.a = 1 - 0.5 / stored.width,
+                     .d = 1 - 0.5 / stored.height,
+                     .e = 0.25 - std::round(sheet.left),
+                     .f = 0.25 - std::round(sheet.top)};
+  const Affine to_grid =
+      Affine::scaling(page.user_unit(), page.user_unit()).then(to_stored).then(inset);
+  const Pdfium& api = page.api();
+  const Pixmap pixels = paint(page, grid, channels, source, [&](Address bitmap, int flags) {
+    const Corners all(api, {0, 0, static_cast<float>(grid.width), static_cast<float>(grid.height)});
+    api.FPDF_RenderPageBitmapWithMatrix(bitmap, page.handle(), Matrix(api, to_grid).at(), all.at(),
+                                        flags);
+  });
+  return oriented(pixels, {transpose, (transpose ? m.c : m.a) < 0, (transpose ? m.b : m.d) < 0});
+}
+
+Pixmap render_view(const Page& page, const PdfView& view, Size size, int channels, Source& source) {
+  const Pdfium& api = page.api();
+  return paint(page, size, channels, source, [&](Address bitmap, int flags) {
+    const auto show_text = [&](int shown) {
+      if (!view.without_text) return;
+      for (const Address text : page.texts()) api.FPDFPageObj_SetIsActive(text, shown);
+    };
+    const auto [width, height] = view.page;
+    flags |= kAnnotations;
+    show_text(0);
+    api.FPDF_RenderPageBitmap(bitmap, page.handle(), -view.x, -view.y, width, height, 0, flags);
+    show_text(1);
+    if (page.annotated()) {
+      api.FPDF_FFLDraw(page.forms(), bitmap, page.handle(), -view.x, -view.y, width, height, 0,
+                       flags);
+    }
+  });
+}
+
+}  // namespace
+
+Pixmap render_page(const Page& page, const PdfView& view, Source& source) {
+  const bool whole = view.part == Size{};
+  const Size size = whole ? view.page : view.part;
+  check_pixels(size.width, size.height);
+  const auto& images = page.images();
+  const bool scan = page.summary().scan_resolution > 0;
+  const bool grey =
+      view.channels == Channels::grey ||
+      (scan && std::ranges::all_of(images, [&](auto& i) { return is_grey(page, i); }));
+  const int channels = grey ? 1 : 3;
+
+  auto own = scan && whole ? render_scan(page, size, channels, source) : std::nullopt;
+  Pixmap pixels = own ? *std::move(own) : render_view(page, view, size, channels, source);
+  if (scan && whole && is_white(pixels)) {
+    for (const ImageObject& image : images) check_decodes(page, image);
+  }
+  if (view.channels == Channels::native) pixels = narrowed(pixels);
+  return resize(pixels, size, view.channels);
+}
+
+Pixmap render_image(const Page& page, const ImageObject& image) {
+  const Pdfium& api = page.api();
+  const Size stored = image.picture.size;
+  check_pixels(stored.width, stored.height);
+  // PDFium draws it at the size that its matrix gives.
+  Matrix placed(api);
+  api.FPDFPageObj_GetMatrix(image.handle, placed.at());
+  api.FPDFPageObj_SetMatrix(image.handle,
+                            Matrix(api, Affine::scaling(stored.width, stored.height)).at());
+  const Handle bitmap(
+      api.FPDFImageObj_GetRenderedBitmap(page.document(), page.handle(), image.handle),
+      api.FPDFBitmap_Destroy);
+  api.FPDFPageObj_SetMatrix(image.handle, placed.at());
+  if (bitmap == 0) fail("The picture is damaged. Copy or download the PDF again.");
+
+  const RowConverter convert(
+      {.colour = SampleLayout::Colour::bgr, .samples = 4, .alpha = SampleLayout::Alpha::straight});
+  Pixmap pixels({api.FPDFBitmap_GetWidth(bitmap), api.FPDFBitmap_GetHeight(bitmap)}, 3);
+  std::vector<std::uint8_t> row(api.FPDFBitmap_GetStride(bitmap));
+  const Address buffer = api.FPDFBitmap_GetBuffer(bitmap);
+  for (int y = 0; y < pixels.height(); ++y) {
+    copy_from(api, row.data(), buffer + y * row.size(), row.size());
+    convert(row.data(), pixels.row(y), pixels.width());
+  }
+  if (is_white(pixels)) check_decodes(page, image);
+  return resize(narrowed(pixels), stored);
+}
+
+}  // namespace octavo::pdf
