@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "imaging/limits.hpp"
@@ -28,62 +29,65 @@ class PixelPicture final : public Picture {
   Format format_;
 };
 
-class FramePicture final : public Picture {
+class LazyPicture final : public Picture {
  public:
-  FramePicture(ImageFile file, int frame, const Image& image)
-      : file_(std::move(file)),
-        frame_(frame),
+  /// `file` is what `encoded` gives, if there is one.
+  LazyPicture(std::function<Pixmap()> draw, const Image& image, std::optional<Bytes> file)
+      : draw_(std::move(draw)),
+        file_(std::move(file)),
         size_(image.size()),
         resolution_(image.resolution),
         format_(format_of(image.imageType)) {}
 
   Pixmap pixels(Size size, Channels channels) const override {
     check_pixels(size.width, size.height);
-    return resize(upright(), size, channels);
+    return resize(drawn(), size, channels);
   }
   Size detail() const override { return size_; }
-
   Bytes encoded() const override {
-    const FrameInfo& info = file_.frame(frame_);
-    if (file_.frame_count() == 1 && info.orientation == Orientation{} && info.size == size_) {
-      return file_.bytes().load();
-    }
-    return encode(pixels(size_, Channels::native), format_, resolution_);
+    return file_ ? file_->load() : encode(pixels(size_, Channels::native), format_, resolution_);
   }
-
   void release() const override {
     const std::scoped_lock lock(mutex_);
-    upright_ = {};
+    kept_ = {};
   }
 
  private:
-  Pixmap upright() const {
+  Pixmap drawn() const {
     const std::scoped_lock lock(mutex_);
-    if (upright_.empty())
-      upright_ = oriented(file_.decode(frame_), file_.frame(frame_).orientation);
-    return upright_;
+    if (kept_.empty()) kept_ = draw_();
+    return kept_;
   }
 
-  ImageFile file_;
-  int frame_;
+  std::function<Pixmap()> draw_;
+  std::optional<Bytes> file_;
   Size size_;
   int resolution_;
   Format format_;
   mutable std::mutex mutex_;
-  mutable Pixmap upright_;
+  mutable Pixmap kept_;
 };
+
+Image blank_image(Size size, int resolution, std::string image_type) {
+  return {.resolution = resolution,
+          .imageType = std::move(image_type),
+          .height = size.height,
+          .width = size.width};
+}
 
 }  // namespace
 
 Image image_from_pixels(Pixmap pixels, int resolution, std::string image_type) {
-  const Size size = pixels.size();
-  auto picture =
-      std::make_shared<PixelPicture>(std::move(pixels), resolution, format_of(image_type));
-  return {.resolution = resolution,
-          .data = std::move(picture),
-          .imageType = std::move(image_type),
-          .height = size.height,
-          .width = size.width};
+  Image image = blank_image(pixels.size(), resolution, std::move(image_type));
+  image.data =
+      std::make_shared<PixelPicture>(std::move(pixels), resolution, format_of(image.imageType));
+  return image;
+}
+
+Image lazy_image(std::function<Pixmap()> draw, Size size, int resolution, std::string image_type) {
+  Image image = blank_image(size, resolution, std::move(image_type));
+  image.data = std::make_shared<LazyPicture>(std::move(draw), image, std::nullopt);
+  return image;
 }
 
 Image image_from_bytes(const Bytes& file, std::string image_type) {
@@ -104,12 +108,20 @@ Image image_from_frame(const ImageFile& file, int frame, std::string image_type)
               static_cast<int>(std::lround(size.height * high / info.y_resolution))};
     }
   }
-  size = info.orientation.of(size);
-  Image image{.resolution = static_cast<int>(std::lround(resolution)),
-              .imageType = std::move(image_type),
-              .height = size.height,
-              .width = size.width};
-  image.data = std::make_shared<FramePicture>(file, frame, image);
+  const bool as_shown =
+      file.frame_count() == 1 && info.orientation == Orientation{} && size == info.size;
+  Image image = blank_image(info.orientation.of(size), static_cast<int>(std::lround(resolution)),
+                            std::move(image_type));
+  image.data = std::make_shared<LazyPicture>(
+      [file, frame] { return oriented(file.decode(frame), file.frame(frame).orientation); }, image,
+      as_shown ? std::optional(file.bytes()) : std::nullopt);
+  return image;
+}
+
+Image checked_image(const ImageFile& file, int frame, std::string image_type) {
+  Image image = image_from_frame(file, frame, std::move(image_type));
+  const FrameInfo& info = file.frame(frame);
+  image.picture().pixels(info.orientation.of(info.size), Channels::native);
   return image;
 }
 

@@ -226,6 +226,11 @@ Orientation Orientation::from_exif(int tag) {
   return {.transpose = tag > 4, .flip_x = corner == 1 || corner == 2, .flip_y = corner >= 2};
 }
 
+Orientation Orientation::nearest(const Affine& map) {
+  if (std::abs(map.b) > std::abs(map.a)) return {true, map.c < 0, map.b < 0};
+  return {false, map.a < 0, map.d < 0};
+}
+
 Pixmap oriented(const Pixmap& source, Orientation orientation) {
   if (orientation == Orientation{} || source.empty()) return source;
   return source.channels() == 1 ? reordered<1>(source, orientation)

@@ -1,6 +1,7 @@
 /// Changes of size, channels and orientation. Each returns its input, shared, if nothing changes.
 #pragma once
 
+#include "geometry/point.hpp"
 #include "octavo/picture.hpp"
 
 namespace octavo {
@@ -28,6 +29,8 @@ struct Orientation {
 
   /// From an EXIF or TIFF tag. A value outside 1 to 8 means upright.
   static Orientation from_exif(int tag);
+  /// The one that comes nearest to what `map` does.
+  static Orientation nearest(const Affine& map);
 
   Size of(Size stored) const { return transpose ? Size{stored.height, stored.width} : stored; }
   bool operator==(const Orientation&) const = default;

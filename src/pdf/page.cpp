@@ -210,7 +210,7 @@ Bounds Page::clip_of(Address object, const Parent& parent) const {
       api_.FPDFPathSegment_GetPoint(api_.FPDFClipPath_GetPathSegment(paths, path, i++), point.at(0),
                                     point.at(1));
       const auto [x, y] = point.get();
-      next = parent.to_page({x, y});
+      next = parent.to_page(Point{x, y});
     }
     if (!points.empty()) clip = intersection(clip, bounds_of(points));
   }

@@ -92,9 +92,9 @@ void check_decodes(const Page& page, const ImageObject& image) {
 std::optional<Pixmap> render_scan(const Page& page, Size size, int channels, Source& source) {
   if (page.images().size() != 1) return std::nullopt;
   const auto& [stored, m, visible] = page.images()[0].picture;
-  const bool transpose = std::abs(m.b) > std::abs(m.a);
-  const double skew = transpose ? std::max(std::abs(m.a / m.b), std::abs(m.d / m.c))
-                                : std::max(std::abs(m.b / m.a), std::abs(m.c / m.d));
+  const Orientation orientation = Orientation::nearest(m);
+  const double skew = orientation.transpose ? std::max(std::abs(m.a / m.b), std::abs(m.d / m.c))
+                                            : std::max(std::abs(m.b / m.a), std::abs(m.c / m.d));
   if (skew * std::max(stored.width, stored.height) > 0.1) return std::nullopt;
 
   const Affine to_stored = m.inverse();
@@ -121,7 +121,7 @@ std::optional<Pixmap> render_scan(const Page& page, Size size, int channels, Sou
     api.FPDF_RenderPageBitmapWithMatrix(bitmap, page.handle(), Matrix(api, to_grid).at(), all.at(),
                                         flags);
   });
-  return oriented(pixels, {transpose, (transpose ? m.c : m.a) < 0, (transpose ? m.b : m.d) < 0});
+  return oriented(pixels, orientation);
 }
 
 Pixmap render_view(const Page& page, const PdfView& view, Size size, int channels, Source& source) {

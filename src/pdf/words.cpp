@@ -69,7 +69,7 @@ class GlyphReader {
                              numbers_.at(3));
     api_.FPDFText_GetLooseCharBox(text_, index, loose_.at());
     const auto [left, right, bottom, top, x, y] = numbers_.get();
-    const Point origin = style_.measure(frame_({x, y}));
+    const Point origin = style_.measure(frame_(Point{x, y}));
     const Bounds loose = loose_.bounds();
     const double above = (style_.flipped ? kMaxDescent : kMaxAscent) * style_.em;
     const double below = (style_.flipped ? kMaxAscent : kMaxDescent) * style_.em;

@@ -1,0 +1,17 @@
+# The program that runs PDFium. The library looks for it in its own folder.
+pkg_check_modules(qpdf REQUIRED IMPORTED_TARGET libqpdf)
+
+# From an archive the linker takes only what the worker calls, which keeps it quick to start.
+add_library(octavo_pdf_parts STATIC protocol.cpp)
+target_link_libraries(octavo_pdf_parts PUBLIC octavo_core)
+
+add_executable(octavo-pdf main.cpp user_units.cpp)
+target_include_directories(octavo-pdf PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(octavo-pdf PRIVATE "$<LINK_ONLY:octavo_pdf_parts>" PkgConfig::qpdf)
+set_target_properties(octavo-pdf PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
+)
+
+target_sources(octavo PRIVATE protocol.cpp)
+add_dependencies(octavo octavo-pdf)
+install(TARGETS octavo-pdf DESTINATION lib)
