@@ -55,7 +55,7 @@ class ArtefactDestination : public Destination {
     const std::string named = path_.extension() == ".jpeg" ? ".jpg" : path_.extension();
     if (artefact.extension == named || artefact.extension == ".pdf") return artefact.content;
     const Image image = image_from_bytes(artefact.content);
-    const Format format = format_of(named == ".jpg" ? "jpeg" : named.substr(1));
+    const FileFormat format = format_of(named == ".jpg" ? "jpeg" : named.substr(1));
     return encode(image.pixels(Channels::native), format, image.resolution);
   }
 

@@ -30,7 +30,8 @@ bool is_document(const fs::path& file) {
   if (std::ranges::find(kExtensions, extension) != kExtensions.end()) return true;
   try {
     const Bytes bytes = Bytes::from_file(file);
-    return fs::is_regular_file(file) && bytes.size() > 0 && file_format(bytes) != Format::unknown;
+    return fs::is_regular_file(file) && bytes.size() > 0 &&
+           file_format(bytes) != FileFormat::unknown;
   } catch (const std::exception&) {
     return true;
   }

@@ -38,23 +38,23 @@ std::string plain_text(const Row& row) {
   return printable(text);
 }
 
-const char* extension_of(Format format) {
+const char* extension_of(FileFormat format) {
   switch (format) {
-    case Format::pdf:
+    case FileFormat::pdf:
       return ".pdf";
-    case Format::jpeg:
+    case FileFormat::jpeg:
       return ".jpg";
-    case Format::png:
+    case FileFormat::png:
       return ".png";
-    case Format::tiff:
+    case FileFormat::tiff:
       return ".tiff";
-    case Format::webp:
+    case FileFormat::webp:
       return ".webp";
-    case Format::bmp:
+    case FileFormat::bmp:
       return ".bmp";
-    case Format::gif:
+    case FileFormat::gif:
       return ".gif";
-    case Format::unknown:
+    case FileFormat::unknown:
       break;
   }
   return ".bin";

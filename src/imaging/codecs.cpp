@@ -23,22 +23,22 @@ bool matches(std::string_view head, std::string_view signature) {
 }
 
 struct Codec {
-  Format format;
+  FileFormat format;
   std::string_view signature;
   std::vector<FrameInfo> (*frames)(const Bytes&);
   Pixmap (*decode)(const Bytes&, const FrameInfo&);
 };
 
 constexpr auto kCodecs = std::to_array<Codec>({
-    {Format::jpeg, "\xFF\xD8\xFF", jpeg_frames, decode_jpeg},
-    {Format::png, "\x89PNG", png_frames, decode_png},
-    {Format::tiff, "II*\0"sv, tiff_frames, decode_tiff},
-    {Format::tiff, "MM\0*"sv, tiff_frames, decode_tiff},
-    {Format::tiff, "II+\0"sv, tiff_frames, decode_tiff},
-    {Format::tiff, "MM\0+"sv, tiff_frames, decode_tiff},
-    {Format::webp, "RIFF????WEBP", webp_frames, decode_webp},
-    {Format::bmp, "BM?????????????\0\0\0"sv, bmp_or_gif_frames, decode_bmp_or_gif},
-    {Format::gif, "GIF8?a", bmp_or_gif_frames, decode_bmp_or_gif},
+    {FileFormat::jpeg, "\xFF\xD8\xFF", jpeg_frames, decode_jpeg},
+    {FileFormat::png, "\x89PNG", png_frames, decode_png},
+    {FileFormat::tiff, "II*\0"sv, tiff_frames, decode_tiff},
+    {FileFormat::tiff, "MM\0*"sv, tiff_frames, decode_tiff},
+    {FileFormat::tiff, "II+\0"sv, tiff_frames, decode_tiff},
+    {FileFormat::tiff, "MM\0+"sv, tiff_frames, decode_tiff},
+    {FileFormat::webp, "RIFF????WEBP", webp_frames, decode_webp},
+    {FileFormat::bmp, "BM?????????????\0\0\0"sv, bmp_or_gif_frames, decode_bmp_or_gif},
+    {FileFormat::gif, "GIF8?a", bmp_or_gif_frames, decode_bmp_or_gif},
 });
 
 /// Files that people often mistake for a PDF or an image that Octavo reads.
@@ -52,11 +52,13 @@ constexpr auto kStrangers = std::to_array<std::pair<std::string_view, std::strin
     {"<", "a web page or XML"},
 });
 
-const Codec& codec_of(Format format) { return *std::ranges::find(kCodecs, format, &Codec::format); }
+const Codec& codec_of(FileFormat format) {
+  return *std::ranges::find(kCodecs, format, &Codec::format);
+}
 
 }  // namespace
 
-Format file_format(const Bytes& file) {
+FileFormat file_format(const Bytes& file) {
   if (const std::uint64_t size = file.size(); size > kMaxFileBytes) {
     fail("The file has {} bytes, past the limit of {} GB. Split it.", size,
          kMaxFileBytes / 1'000'000'000);
@@ -67,8 +69,8 @@ Format file_format(const Bytes& file) {
   for (const Codec& codec : kCodecs) {
     if (matches(head, codec.signature)) return codec.format;
   }
-  return head.find("%PDF") != std::string::npos && !matches(head, "PK\3\4") ? Format::pdf
-                                                                            : Format::unknown;
+  return head.find("%PDF") != std::string::npos && !matches(head, "PK\3\4") ? FileFormat::pdf
+                                                                            : FileFormat::unknown;
 }
 
 void refuse_unknown_format(const Bytes& file) {
@@ -82,8 +84,8 @@ void refuse_unknown_format(const Bytes& file) {
 }
 
 ImageFile::ImageFile(Bytes file) : bytes_(std::move(file)), format_(file_format(bytes_)) {
-  if (format_ == Format::pdf) fail("The file is a PDF, not an image. Read it with PdfToImage.");
-  if (format_ == Format::unknown) refuse_unknown_format(bytes_);
+  if (format_ == FileFormat::pdf) fail("The file is a PDF, not an image. Read it with PdfToImage.");
+  if (format_ == FileFormat::unknown) refuse_unknown_format(bytes_);
   frames_ = std::make_shared<const std::vector<FrameInfo>>(codec_of(format_).frames(bytes_));
 }
 
@@ -96,11 +98,11 @@ const FrameInfo& ImageFile::frame(int index) const {
 
 Pixmap ImageFile::decode(int index) const { return codec_of(format_).decode(bytes_, frame(index)); }
 
-Bytes encode(const Pixmap& pixels, Format format, int resolution) {
+Bytes encode(const Pixmap& pixels, FileFormat format, int resolution) {
   check_pixels(pixels.width(), pixels.height());
-  if (format == Format::png) return encode_png(pixels, resolution);
-  if (format == Format::jpeg) return encode_jpeg(pixels, resolution);
-  if (format == Format::webp) return encode_webp(pixels);
+  if (format == FileFormat::png) return encode_png(pixels, resolution);
+  if (format == FileFormat::jpeg) return encode_jpeg(pixels, resolution);
+  if (format == FileFormat::webp) return encode_webp(pixels);
   throw std::logic_error("Only PNG, JPEG and WebP are written.");
 }
 

@@ -12,10 +12,10 @@
 
 namespace octavo {
 
-enum class Format : std::uint8_t { unknown, pdf, jpeg, png, tiff, webp, bmp, gif };
+enum class FileFormat : std::uint8_t { unknown, pdf, jpeg, png, tiff, webp, bmp, gif };
 
 /// Judged by the first bytes. Throws Error if the file cannot be read, is empty or is too large.
-Format file_format(const Bytes& file);
+FileFormat file_format(const Bytes& file);
 
 /// Throws the Error for a file whose format is unknown, saying what it seems to be.
 [[noreturn]] void refuse_unknown_format(const Bytes& file);
@@ -37,7 +37,7 @@ class ImageFile {
   explicit ImageFile(Bytes file);
 
   const Bytes& bytes() const { return bytes_; }
-  Format format() const { return format_; }
+  FileFormat format() const { return format_; }
   /// At least one. Only a TIFF has more: its pages, without its thumbnails.
   int frame_count() const { return static_cast<int>(frames_->size()); }
   /// Throws Error if that frame is damaged or past the limit on pixels.
@@ -47,11 +47,11 @@ class ImageFile {
 
  private:
   Bytes bytes_;
-  Format format_;
+  FileFormat format_;
   std::shared_ptr<const std::vector<FrameInfo>> frames_;
 };
 
 /// `format` is PNG, JPEG (quality 90) or WebP (lossless). PNG and JPEG record the `resolution`.
-Bytes encode(const Pixmap& pixels, Format format, int resolution = 0);
+Bytes encode(const Pixmap& pixels, FileFormat format, int resolution = 0);
 
 }  // namespace octavo

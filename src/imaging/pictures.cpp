@@ -13,7 +13,7 @@ namespace {
 
 class PixelPicture final : public Picture {
  public:
-  PixelPicture(Pixmap pixels, int resolution, Format format)
+  PixelPicture(Pixmap pixels, int resolution, FileFormat format)
       : pixels_(std::move(pixels)), resolution_(resolution), format_(format) {}
 
   Pixmap pixels(Size size, Channels channels) const override {
@@ -26,7 +26,7 @@ class PixelPicture final : public Picture {
  private:
   Pixmap pixels_;
   int resolution_;
-  Format format_;
+  FileFormat format_;
 };
 
 class LazyPicture final : public Picture {
@@ -63,7 +63,7 @@ class LazyPicture final : public Picture {
   std::optional<Bytes> file_;
   Size size_;
   int resolution_;
-  Format format_;
+  FileFormat format_;
   mutable std::mutex mutex_;
   mutable Pixmap kept_;
 };
@@ -125,9 +125,9 @@ Image checked_image(const ImageFile& file, int frame, std::string image_type) {
   return image;
 }
 
-Format format_of(const std::string& image_type) {
-  if (image_type == "webp") return Format::webp;
-  return image_type == "jpeg" ? Format::jpeg : Format::png;
+FileFormat format_of(const std::string& image_type) {
+  if (image_type == "webp") return FileFormat::webp;
+  return image_type == "jpeg" ? FileFormat::jpeg : FileFormat::png;
 }
 
 }  // namespace octavo

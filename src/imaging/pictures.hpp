@@ -28,6 +28,6 @@ Image image_from_frame(const ImageFile& file, int frame, std::string image_type 
 Image checked_image(const ImageFile& file, int frame, std::string image_type = "file");
 
 /// "webp" and "jpeg" mean those formats. Every other `imageType` means PNG.
-Format format_of(const std::string& image_type);
+FileFormat format_of(const std::string& image_type);
 
 }  // namespace octavo

@@ -27,9 +27,9 @@ bool is_whole(const Bytes& file) {
 }  // namespace
 
 PdfFilePtr open_pdf(const Bytes& file, const std::string& password) {
-  const Format format = file_format(file);
-  if (format == Format::unknown) refuse_unknown_format(file);
-  if (format != Format::pdf)
+  const FileFormat format = file_format(file);
+  if (format == FileFormat::unknown) refuse_unknown_format(file);
+  if (format != FileFormat::pdf)
     fail("The file is an image, not a PDF. Read it with PdfToImage and OCR.");
   if (!is_whole(file)) fail("The PDF is truncated. Copy or download it again.");
   return load_pdf(file, password);

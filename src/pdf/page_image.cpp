@@ -69,7 +69,7 @@ class PagePicture final : public Picture {
   PdfPage page_;
   Size size_;
   int resolution_;
-  Format format_;
+  FileFormat format_;
   mutable std::mutex mutex_;
   mutable Pixmap kept_;
   mutable Channels kept_channels_ = Channels::native;
