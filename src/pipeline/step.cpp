@@ -102,7 +102,10 @@ class Visit {
     if (step_.spec().paged) row.set(step_.option("pageCol"), page_.value_or(0));
     row.set(step_.option("outputCol"), with_path(output.value, call.path()));
     for (const auto& [parameter, value] : output.extras) {
-      if (!step_.option(parameter).empty()) row.set(step_.option(parameter), value);
+      // A user's stage may name a column directly.
+      const bool is_parameter = step_.spec().param(parameter) != nullptr;
+      const std::string_view column = is_parameter ? step_.option(parameter) : parameter;
+      if (!column.empty()) row.set(column, value);
     }
     return row;
   }

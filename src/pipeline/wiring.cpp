@@ -148,6 +148,8 @@ class Board {
 
   Kind output_kind(const Step& step) const {
     if (step.spec().output != Kind::null || step.inputs.empty()) return step.spec().output;
+    // A stage that declares no kinds at all, as users' may, can write anything.
+    if (step.inputs.back().kinds.empty()) return Kind::null;
     const Column* last = find(step.inputs.back().column);
     return last != nullptr ? last->kind : Kind::null;
   }
