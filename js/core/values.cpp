@@ -1,0 +1,133 @@
+#include "values.hpp"
+
+#include <emscripten/bind.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "imaging/pictures.hpp"
+
+namespace octavo::js {
+namespace {
+
+constexpr int kMaxDepth = 200;
+constexpr double kMaxSafeInteger = 9007199254740991;
+constexpr double kPreviewSide = 2000;
+
+// An input file is copied in once for all its pages, and TypeScript holds it as a `CoreFile`.
+EMSCRIPTEN_BINDINGS(values) {
+  emscripten::class_<Bytes>("CoreFile")
+      .constructor(&bytes_from)
+      .function("span", +[](const Bytes& file) { return span_of(file.view()); });
+}
+
+Value read(const val& value, int depth) {
+  if (depth > kMaxDepth) fail("A value is nested more than {} deep, or holds itself.", kMaxDepth);
+  if (value.isNull() || value.isUndefined()) return {};
+  if (value.isTrue() || value.isFalse()) return value.isTrue();
+  if (value.isString()) return value.as<std::string>();
+  if (value.isNumber()) {
+    const auto number = value.as<double>();
+    const bool whole = number == std::trunc(number) && std::abs(number) <= kMaxSafeInteger;
+    return whole ? Value(static_cast<std::int64_t>(number)) : Value(number);
+  }
+  if (value.isArray()) {
+    List items;
+    for (const val& item : value) items.push_back(read(item, depth + 1));
+    return items;
+  }
+  if (value.instanceof(val::global("Uint8Array"))) return bytes_from(value);
+  if (value.instanceof(val::module_property("CoreFile"))) return value.as<Bytes>();
+  if (const auto type = value["constructor"]["name"].as<std::string>(); type != "Object") {
+    fail("A row holds plain objects, arrays, Uint8Arrays and scalars, but was given a {}.", type);
+  }
+  std::vector<Row::Entry> entries;
+  for (const val& entry : val::global("Object").call<val>("entries", value)) {
+    if (entry[1].isUndefined()) continue;
+    entries.emplace_back(entry[0].as<std::string>(), read(entry[1], depth + 1));
+  }
+  return Row(std::move(entries));
+}
+
+struct Writer {
+  static val write(std::nullptr_t) { return val::null(); }
+  static val write(bool value) { return val(value); }
+  static val write(int value) { return val(value); }
+  static val write(std::int64_t value) { return val(static_cast<double>(value)); }
+  static val write(double value) { return val(value); }
+  static val write(const std::string& value) { return val(value); }
+  static val write(const Value& value) { return to_js(value); }
+  static val write(const PicturePtr& picture) {
+    return write(picture ? picture->encoded() : Bytes());
+  }
+  static val write(const Bytes& bytes) {
+    return host().call<val>("takeBytes", span_of(bytes.view()));
+  }
+  static val write(const Row& row) {
+    const val entries = val::array();
+    for (const auto& [name, value] : row) {
+      entries.call<void>("push", val::global("Array").call<val>("of", name, write(value)));
+    }
+    // Assignment would treat the name "__proto__" specially.
+    return val::global("Object").call<val>("fromEntries", entries);
+  }
+  template <class T>
+  static val write(const std::vector<T>& items) {
+    val array = val::array();
+    for (const T& item : items) array.call<void>("push", write(item));
+    return array;
+  }
+  static val write(const NerOutput& ner) { return write<>(in_units(ner, OffsetUnit::utf16)); }
+  template <Record T>
+  static val write(const T& record) {
+    val object = val::object();
+    T::fields([&](const char* name, auto member) { object.set(name, write(record.*member)); });
+    return object;
+  }
+};
+
+Bytes prespan_of(const Image& image) {
+  const double scale = std::min(1.0, kPreviewSide / std::max(image.width, image.height));
+  const auto scaled = [&](int side) { return std::max(1, static_cast<int>(side * scale)); };
+  const Size size{scaled(image.width), scaled(image.height)};
+  return encode(image.data->pixels(size, Channels::native), Format::jpeg);
+}
+
+/// As `encoded`, but in a format that browsers show.
+Bytes file_of(const Image& image) {
+  Bytes file = image.data->encoded();
+
+  if (file_format(file) != Format::tiff) return file;
+  return encode(image.pixels(Channels::native), Format::png, image.resolution);
+}
+
+}  // namespace
+
+Value from_js(const val& value) { return read(value, 0); }
+
+val to_js(const Value& value) {
+  return value.visit([](const auto& content) { return Writer::write(content); });
+}
+
+void with_image_data(Row& row, std::string_view mode) {
+  for (const auto& [name, value] : Row(row)) {
+    const auto* original = value.get_if<Image>();
+    if (original == nullptr || !original->data) continue;
+    Image image = *original;
+    image.data = nullptr;
+    try {
+      if (mode == "full") image.data = image_from_bytes(file_of(*original)).data;
+      if (mode == "preview") image.data = image_from_bytes(prespan_of(*original)).data;
+    } catch (const std::exception& error) {
+      image.exception = error.what();
+    }
+    original->data->release();
+    row.set(name, std::move(image));
+  }
+}
+
+}  // namespace octavo::js
