@@ -11,7 +11,8 @@ namespace {
 
 class EditedPicture final : public Picture {
  public:
-  EditedPicture(Image source, Channels channels, std::function<void(Pixmap&)> edit, Format format)
+  EditedPicture(Image source, Channels channels, std::function<void(Pixmap&)> edit,
+                FileFormat format)
       : source_(std::move(source)), channels_(channels), edit_(std::move(edit)), format_(format) {
     edited();
   }
@@ -43,7 +44,7 @@ class EditedPicture final : public Picture {
   Image source_;
   Channels channels_;
   std::function<void(Pixmap&)> edit_;
-  Format format_;
+  FileFormat format_;
   mutable std::mutex mutex_;
   mutable Pixmap edited_;
 };
