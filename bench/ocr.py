@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import onnx
+
 from bench.harness import CORES, OCTAVO, ROOT, Bench, Contender, Result, environment, table, timing
 
 SETS = ("funsd", "sroie", "old-books", "french-typed")
@@ -38,6 +40,23 @@ def dictionary(bench: Bench, size: str) -> Path:
     return path
 
 
+def recognizer(bench: Bench, size: str) -> Path:
+    """The same graph with each HardSwish spelt out, since RapidOCRLite lacks that operator."""
+    model = onnx.load(MODELS / "PaddlePaddle" / f"PP-OCRv6_{size}_rec_onnx" / "inference.onnx")
+    for index, node in reversed(list(enumerate(model.graph.node))):
+        if node.op_type == "HardSwish":
+            gate = f"{node.output[0]}.gate"
+            sigmoid = onnx.helper.make_node(
+                "HardSigmoid", node.input, [gate], alpha=1 / 6, beta=0.5
+            )
+            node.op_type = "Mul"
+            node.input.append(gate)
+            model.graph.node.insert(index, sigmoid)
+    path = bench.work / f"{size}.onnx"
+    onnx.save(model, path)
+    return path
+
+
 def peer(bench: Bench, name: str, size: str, pages: Sequence[Path]) -> Contender:
     """A process a core, which is each peer's fastest way; or all the cores for a lone page."""
     wanted = name in REQUIREMENTS and bench.only in name
@@ -46,7 +65,12 @@ def peer(bench: Bench, name: str, size: str, pages: Sequence[Path]) -> Contender
     threads = 1 if name == "tesseract" else len(CORES) // count
     start: list[str | Path] = [python, ROOT / "bench/peers/read_pages.py", name, size, str(threads)]
     commands = [[*start, *pages[share::count]] for share in range(count)]
-    return Contender(name, commands, {"DICTIONARY": str(dictionary(bench, size))})
+    files = {
+        "DETECTOR": MODELS / "PaddlePaddle" / f"PP-OCRv6_{size}_det_onnx" / "inference.onnx",
+        "RECOGNIZER": recognizer(bench, size),
+        "DICTIONARY": dictionary(bench, size),
+    }
+    return Contender(name, commands, {key: str(path) for key, path in files.items()})
 
 
 def report(bench: Bench, results: Sequence[Result], folders: Sequence[Path]) -> None:

@@ -1,6 +1,7 @@
 """Reads images with one peer, and prints rows as `octavo ocr --format jsonl` does.
 
 Usage: read_pages.py PEER SIZE THREADS IMAGE...   It runs in that peer's own environment.
+RapidOCR's files are named by the variables DETECTOR, RECOGNIZER and DICTIONARY.
 """
 
 import csv
@@ -14,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 Reader = Callable[[Path], dict[str, Any]]
-MODELS = Path(os.environ.get("OCTAVO_MODELS") or Path.home() / ".cache/octavo/models")
 
 
 def tesseract(size: str, threads: int) -> Reader:
@@ -40,12 +40,9 @@ def faster_paddle(size: str, threads: int) -> Reader:
 
 
 def rapidocr(size: str, threads: int, lite: bool = False) -> Reader:
-    detector, recognizer = (
-        MODELS / "PaddlePaddle" / f"PP-OCRv6_{size}_{part}_onnx" for part in ("det", "rec")
-    )
     params = {
-        "Det.model_path": str(detector / "inference.onnx"),
-        "Rec.model_path": str(recognizer / "inference.onnx"),
+        "Det.model_path": os.environ["DETECTOR"],
+        "Rec.model_path": os.environ["RECOGNIZER"],
         "Rec.rec_keys_path": os.environ["DICTIONARY"],
         "Rec.rec_batch_num": 1,
         "Global.use_cls": False,

@@ -14,8 +14,8 @@
 namespace octavo {
 namespace {
 
-/// These only tuned Spark, and never changed a result.
-constexpr std::array kSparkTuning{"partitionMap", "numPartitions", "batchSize"};
+/// These only tuned Spark or the size of batches, and were never meant to change a result.
+constexpr std::array kSparkTuning{"partitionMap", "numPartitions", "batchSize", "recBatchSize"};
 
 /// Checks one option. Its messages continue "Stage.parameter ".
 class Checker {

@@ -4,10 +4,11 @@
 
 #include "base/fail.hpp"
 #include "base/utf8.hpp"
-#include "imaging/resize.hpp"
+#include "geometry/box.hpp"
 #include "imaging/warp.hpp"
+#include "ocr/image_model.hpp"
 #include "ports/inference.hpp"
-#include "ports/models.hpp"
+#include "stages/picture_model.hpp"
 
 namespace octavo {
 namespace {
@@ -74,29 +75,32 @@ LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const R
   return best;
 }
 
+std::vector<Box> word_boxes(const LineOnPage& line, const Affine& to_image) {
+  const Affine map = line.to_page.then(to_image);
+  std::vector<Box> boxes;
+  for (const LineWord& word : line.reading.words) {
+    const Box place = box_from_quad(map(word.bounds.corners()));
+    boxes.push_back(with_text_of({word.text, word.score}, place));
+  }
+  return boxes;
+}
+
+Box region_box(const LineOnPage& line, const Rect& region) {
+  Box box = box_from_rect(enclosing_rect(region.corners(), line.rect.angle));
+  for (const LineWord& word : line.reading.words)
+    box.text += (box.text.empty() ? "" : " ") + word.text;
+  box.score = line.reading.score;
+  return box;
+}
+
 OrientationModel::OrientationModel(const Call& call, const std::string& model)
-    : network_(call.model<Network>("orientation " + model, [&] {
-        const std::optional<Bytes> own = optional_model_file(model, "model.onnx");
-        return load_network(own ? *own : model_file(model, "inference.onnx"));
-      })) {}
+    : network_(call.model<Network>("orientation " + model,
+                                   [&] { return load_network(picture_model_file(model)); })) {}
 
 bool OrientationModel::is_inverted(const Pixmap& page, const Rect& line) const {
   constexpr Size kInput{160, 80};
-  // The model was trained on B, G, R planes with ImageNet's figures for R, G, B.
-  constexpr float kMean[] = {0.485F, 0.456F, 0.406F};
-  constexpr float kDeviation[] = {0.229F, 0.224F, 0.225F};
-  const Pixmap crop = with_channels(straighten(page, line.corners(), kInput).pixels, Channels::rgb);
-  const NamedTensor input{network_->inputs().at(0).name,
-                          Tensor::allocate(Element::float32, {1, 3, kInput.height, kInput.width})};
-  float* out = input.tensor.values<float>().data();
-  for (int plane = 0; plane < 3; ++plane) {
-    for (int y = 0; y < kInput.height; ++y) {
-      for (int x = 0; x < kInput.width; ++x) {
-        const float value = crop.row(y)[3 * x + 2 - plane];
-        *out++ = (value / 255 - kMean[plane]) / kDeviation[plane];
-      }
-    }
-  }
+  const Pixmap crop = straighten(page, line.corners(), kInput).pixels;
+  const NamedTensor input{network_->inputs().at(0).name, image_tensor(crop, kImageNet)};
   const Tensor scores = network_->run({&input, 1}).at(0);
   if (scores.element != Element::float32 || scores.count() != 2) {
     fail("A line orientation model gives two scores, but this one gave {}.", scores.count());

@@ -7,20 +7,10 @@
 #include <vector>
 
 #include "geometry/polygon.hpp"
+#include "ocr/line_reading.hpp"
 #include "octavo/call.hpp"
 
 namespace octavo {
-
-struct LineWord {
-  std::string text;
-  double score = 0;
-  Bounds bounds;  ///< In the pixels of the crop.
-};
-
-struct LineReading {
-  std::vector<LineWord> words;  ///< In reading order. The line's text is these, joined by spaces.
-  double score = 0;
-};
 
 struct LineReader {
   Channels channels = Channels::native;
@@ -47,6 +37,10 @@ Rect inverted(const Rect& rect);
 LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& line);
 /// Reads `line` as it lies and, if that is doubtful, upside down; returns the better.
 LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const Rect& line);
+
+std::vector<Box> word_boxes(const LineOnPage& line, const Affine& to_image);
+/// `region`, turned the way that it was read, with the line's text.
+Box region_box(const LineOnPage& line, const Rect& region);
 
 class Network;
 

@@ -62,25 +62,6 @@ std::vector<Rect> lines_of(const Regions& options, const std::vector<Box>& boxes
   return lines;
 }
 
-std::vector<Box> word_boxes(const LineOnPage& line, const Affine& to_image) {
-  const Affine map = line.to_page.then(to_image);
-  std::vector<Box> boxes;
-  for (const LineWord& word : line.reading.words) {
-    const Box place = box_from_quad(map(word.bounds.corners()));
-    boxes.push_back(with_text_of({word.text, word.score}, place));
-  }
-  return boxes;
-}
-
-/// `region`, turned the way that it was read.
-Box region_box(const LineOnPage& line, const Rect& region) {
-  Box box = box_from_rect(enclosing_rect(region.corners(), line.rect.angle));
-  for (const LineWord& word : line.reading.words)
-    box.text += (box.text.empty() ? "" : " ") + word.text;
-  box.score = line.reading.score;
-  return box;
-}
-
 }  // namespace
 
 std::vector<Box> Regions::read_regions(const Call& call, const LineReader& reader) const {

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/point.hpp"
+#include "octavo/pixmap.hpp"
+
+namespace octavo {
+
+/// Where the ink lies in a straightened line of text, be it dark on light or light on dark.
+class LineInk {
+ public:
+  explicit LineInk(const Pixmap& line);
+
+  struct Gap {
+    int begin = 0;
+    int end = 0;
+
+    int width() const { return end - begin; }
+  };
+
+  /// The widest run of blank columns between two places; an empty one halfway if there is none.
+  Gap widest_gap(double from, double to) const;
+  /// Around the ink in these columns, with the height of the whole line's.
+  Bounds bounds(int begin, int end) const;
+  /// How many strokes a level line through the letters crosses.
+  double strokes() const { return strokes_; }
+
+ private:
+  std::vector<bool> inked_;
+  int top_ = 0;
+  int bottom_ = 0;
+  double strokes_ = 0;
+};
+
+}  // namespace octavo
