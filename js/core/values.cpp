@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "imaging/codecs.hpp"
 #include "imaging/pictures.hpp"
 
 namespace octavo::js {
