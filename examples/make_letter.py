@@ -69,13 +69,14 @@ def typeset() -> Image.Image:
 
 
 def scan(page: Image.Image) -> Image.Image:
-    """As an office scanner would: a little crooked, with rough edges and dust, in one bit."""
+    """As an office scanner would: a little crooked, rough-edged, dusty at the sides, in one bit."""
     random = np.random.default_rng(1)
     page = page.rotate(-0.35, Image.Resampling.BICUBIC, fillcolor=255)
     light = np.asarray(page.filter(ImageFilter.GaussianBlur(1.0)), dtype=float)
     light += random.normal(0, 16, light.shape)
     for x, y in random.integers(0, PAGE, (60, 2)):
-        light[y : y + 2, x : x + 3] = 0
+        if not LEFT - 100 < x < RIGHT:
+            light[y : y + 2, x : x + 3] = 0
     return Image.fromarray(light > 150)
 
 
