@@ -14,7 +14,9 @@ namespace octavo {
 namespace {
 
 constexpr int kLongestSide = 32767;  // Tesseract's coordinates are 16-bit.
-constexpr int kSingleLine = 7;       // A page segmentation mode.
+/// Enlarging a scan of 200 dpi to 300 took 19% longer, for 0.1 of word F1, on five book pages.
+constexpr double kSharpResolution = 195;
+constexpr int kSingleLine = 7;  // A page segmentation mode.
 
 /// Removes and returns what precedes the next `separator`.
 std::string_view take_until(std::string_view& text, char separator) {
@@ -97,7 +99,9 @@ std::shared_ptr<const Tesseract> shared_tesseract(const Call& call,
 
 Pixmap tesseract_page(const Image& image, double scale) {
   const Picture& picture = image.picture();
-  const Size size = scaled(image.size(), scale);
+  const Size own = picture.detail();
+  const bool is_sharp = 1.0 * image.resolution * own.width / image.width >= kSharpResolution;
+  const Size size = scale == 1 && is_sharp ? own : scaled(image.size(), scale);
   if (std::max(size.width, size.height) > kLongestSide) {
     fail("Tesseract reads at most {} pixels a side, not {} by {}. Lower resolution or scaleFactor.",
          kLongestSide, size.width, size.height);

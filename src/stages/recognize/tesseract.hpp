@@ -15,7 +15,8 @@ namespace octavo {
 std::shared_ptr<const Tesseract> shared_tesseract(const Call& call,
                                                   const TesseractOptions& options);
 
-/// The page in grey, `scale` times the Image's size. Throws Error if Tesseract cannot take that.
+/// The page in grey, `scale` times the Image's size; but with a `scale` of 1, a sharp scan is not
+/// enlarged. Throws Error if Tesseract cannot take that size.
 Pixmap tesseract_page(const Image& image, double scale = 1);
 
 /// The words of a picture in Tesseract's reading order, with scores from 0 to 1.
