@@ -4,17 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "native/folder_walk.hpp"
 #include "octavo/pipeline.hpp"
 
 namespace octavo::cli {
 
-struct InputFile {
-  std::string path;            ///< As given, or as found in a folder that was given.
-  std::filesystem::path name;  ///< Its place below that folder, or just its name.
-};
-
-/// The files that `arguments` stand for. A folder gives, in order of name and at any depth, the
-/// files that are PDFs or images by content or by name, except hidden ones and those in `output`.
+/// The files that `arguments` stand for. A folder gives those of a FolderWalk.
 /// A file that does not exist is kept, and so gets an error row.
 std::vector<InputFile> find_inputs(const std::vector<std::string>& arguments,
                                    const std::filesystem::path& output);

@@ -182,6 +182,3 @@ class Transfer {
 HttpResponse send_http(const HttpRequest& request) { return Transfer(request).run(); }
 
 }  // namespace octavo
-
-// Stands in until the runner defines it.
-[[gnu::weak]] void octavo::check_cancelled() {}

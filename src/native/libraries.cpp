@@ -22,6 +22,7 @@ std::vector<fs::path> package_folders() {
   std::vector<fs::path> folders = added_folders;
   if (const char* chosen = std::getenv("OCTAVO_PACKAGES")) folders.emplace_back(chosen);
   folders.push_back(library_folder().parent_path().parent_path());
+  folders.push_back(library_folder());
   folders.emplace_back(OCTAVO_BUILD_PACKAGES);
   return folders;
 }

@@ -14,8 +14,9 @@ const std::filesystem::path& library_folder();
 void add_package_folder(std::filesystem::path folder);
 
 /// The file whose name starts with `prefix` in the `folder` of an installed wheel, found without
-/// running Python. It looks in the added folders, in OCTAVO_PACKAGES, beside Octavo's own wheel,
-/// and in the environment that Octavo was built with. Throws Error, saying to install `package`.
+/// running Python. It looks in the added folders, in OCTAVO_PACKAGES, beside and inside Octavo's
+/// own wheel, and in the environment that Octavo was built with. Throws Error, saying to install
+/// `package`.
 std::filesystem::path find_packaged_library(std::string_view package, std::string_view folder,
                                             std::string_view prefix);
 
