@@ -45,7 +45,7 @@ configure() {
   apt_install "${build_packages[@]}"
   pip_install build
   [[ -f $1/build.ninja ]] && return
-  cmake -S . -B "$1" -G Ninja --log-level=WARNING -DOCTAVO_TESTS=ON \
+  cmake -S . -B "$1" -G Ninja --log-level=WARNING -DOCTAVO_TESTS=ON -DOCTAVO_PYTHON=ON \
     -DPython_EXECUTABLE="$root/.venv/bin/python" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
     -DCMAKE_{EXE,SHARED,MODULE}_LINKER_FLAGS=-fuse-ld=mold "${@:2}"
 }

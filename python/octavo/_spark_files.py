@@ -1,0 +1,84 @@
+"""Rows that name a file rather than hold it, so that its pages can be spread without its bytes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO, Any
+from weakref import WeakValueDictionary
+
+from ._plan import Options, Plan
+from .stage import Stage
+
+#: A struct with this one field stands for the file at that URI.
+REFERENCE = "octavo_file"
+
+#: The most pages that travel together. More would save little, and balance the load worse.
+_MAX_RUN = 32
+
+
+def is_reference(data_type: Any) -> bool:
+    return getattr(data_type, "names", None) == [REFERENCE]
+
+
+class Files:
+    """Makes the files of one task local. A remote one is copied once, and kept while in use."""
+
+    def __init__(self) -> None:
+        self._copies: WeakValueDictionary[str, IO[bytes]] = WeakValueDictionary()
+
+    def open_in(self, row: dict[str, Any], columns: Iterable[str]) -> list[object]:
+        """Replaces the row's references by paths, which are good while the result is kept."""
+        copies = []
+        for name in row.keys() & columns:
+            row[name], copy = self.local(row[name].field(REFERENCE))
+            copies.append(copy)
+        return copies
+
+    def local(self, uri: str | None) -> tuple[Any, object]:
+        if uri is None:
+            return None, None
+        scheme, _, rest = uri.partition(":")
+        if scheme in ("file", "dbfs"):
+            return Path(("/dbfs" if scheme == "dbfs" else "") + _local_path(rest)), None
+        copy = self._copies.get(uri)
+        if copy is None:
+            import pyarrow.fs
+
+            # A failure here is the storage's, not the file's, so it is left to Spark to try again.
+            copy = self._copies[uri] = NamedTemporaryFile(prefix="octavo-")  # noqa: SIM115
+            source = f"{'s3' if scheme in ('s3a', 's3n') else scheme}:{rest}"
+            pyarrow.fs.copy_files(source, copy.name)
+        return Path(copy.name), copy
+
+
+def _local_path(text: str) -> str:
+    """Spark escapes the characters of a URI in some versions, and in others does not."""
+    from urllib.parse import unquote
+
+    return text if os.path.exists(text) else unquote(text)
+
+
+def page_runs(batches: Iterable[Any], reader: Stage, password: str, tasks: int) -> Iterator[Any]:
+    """For each `path`, its pages in runs. One that `reader` cannot open has a run of null."""
+    import pyarrow as pa
+
+    plan = Plan([reader], Options(threads=1, password=password))
+    schema = pa.schema({"path": pa.string(), "pages": pa.list_(pa.int32())})
+    files = Files()
+    for batch in batches:
+        runs: list[dict[str, Any]] = []
+        for uri in batch["path"].to_pylist():
+            content, _copy = files.local(uri)
+            rows = [row for _, row in plan.run(iter([{"content": content}]))]
+            if len(rows) == 1 and rows[0].field("image").exception:
+                runs.append({"path": uri, "pages": None})
+                continue
+            pages = [row.field("page") for row in rows]
+            size = max(1, min(_MAX_RUN, len(pages) // (4 * tasks)))
+            runs += [
+                {"path": uri, "pages": pages[i : i + size]} for i in range(0, len(pages), size)
+            ]
+        yield pa.RecordBatch.from_pylist(runs, schema)
