@@ -78,8 +78,6 @@ Pixmap probabilities(const ImageModel& detector, const Pixmap& pixels) {
   const std::vector<int> rows = busy_rows(pixels);
   const Pixmap sideways = transposed(pick_rows(pixels, rows));
   const std::vector<int> columns = busy_rows(sideways);
-  fprintf(stderr, "det %zu %zu of %d %d\n", columns.size(), rows.size(), pixels.width(),
-          pixels.height());
   const Pixmap map = tiled_probabilities(detector, transposed(pick_rows(sideways, columns)));
   return restore_rows(transposed(restore_rows(transposed(map), columns, pixels.width())), rows,
                       pixels.height());
@@ -107,7 +105,7 @@ std::vector<TextRegion> detect(const ImageModel& detector, const Pixmap& page, d
 std::vector<TextRegion> find_text_lines(const ImageModel& detector, const Pixmap& page,
                                         double resolution) {
   (void)resolution;
-  const double scale = 960 / std::max(page.width(), page.height());
+  const double scale = 960.0 / std::max(page.width(), page.height());
   auto regions = detect(detector, page, scale);
   return regions;
 }

@@ -13,5 +13,7 @@ bool is_mark(char32_t c);
 bool is_ideograph(char32_t c);
 /// A character of a script that is written without spaces between words.
 bool is_unspaced(char32_t c);
+/// A code that means whatever a font chooses.
+inline bool is_private(char32_t c) { return (c >= 0xE000 && c <= 0xF8FF) || c >= 0xF0000; }
 
 }  // namespace octavo
