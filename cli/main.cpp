@@ -23,6 +23,7 @@ struct Shortcut {
 
 /// The built-in pipelines that are also commands.
 constexpr std::array kShortcuts{
+    Shortcut{"read", "Read each page by its text layer, and by OCR where it needs that"},
     Shortcut{"ocr", "Read every page by OCR, to text with word boxes"},
     Shortcut{"entities", "Read every page, and find the people, places and organisations"},
 };

@@ -12,6 +12,7 @@
 #include "base/suggest.hpp"
 #include "job_folder.hpp"
 #include "octavo/json.hpp"
+#include "pipeline/crew.hpp"
 #include "pipeline/sources.hpp"
 #include "terminal.hpp"
 
@@ -112,7 +113,7 @@ class Job {
   explicit Job(const Request& request)
       : request_(request), pipeline_(configured_pipeline(request)), output_(request.output) {
     if (request.inputs.empty() == request.rows.empty()) fail("Give either INPUT files or --rows.");
-    options_ = {.threads = request.threads,
+    options_ = {.threads = static_cast<int>(Crew::size_for(request.threads)),
                 .password = request.password,
                 .timing = request.timing,
                 .vars = parse_vars(request.vars)};

@@ -45,6 +45,7 @@ class PagePicture final : public Picture {
     return resize(kept_, size, channels);
   }
 
+  PageOfPdf source() const { return {file_, index_}; }
   Size detail() const override { return useful(size_); }
   Bytes encoded() const override {
     return encode(pixels(size_, Channels::rgb), format_, resolution_);
@@ -101,6 +102,11 @@ Image page_image(PdfFilePtr file, int index, const PdfPage& page, double resolut
               .width = size.width};
   image.data = std::make_shared<PagePicture>(std::move(file), index, page, image);
   return image;
+}
+
+std::optional<PageOfPdf> page_of(const Image& image) {
+  const auto* page = dynamic_cast<const PagePicture*>(image.data.get());
+  return page != nullptr ? std::optional(page->source()) : std::nullopt;
 }
 
 }  // namespace octavo

@@ -1,6 +1,7 @@
 /// A PDF page in pixels.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "octavo/schema.hpp"
@@ -18,5 +19,13 @@ Affine to_pixels(const PdfPage& page, double resolution);
 /// pixels. That of a poster is less than its size, which may be far past the limit on pixels.
 Image page_image(PdfFilePtr file, int index, const PdfPage& page, double resolution,
                  std::string image_type = "file");
+
+struct PageOfPdf {
+  PdfFilePtr file;
+  int index = 0;
+};
+
+/// The page that `image` shows, if it came from `page_image`.
+std::optional<PageOfPdf> page_of(const Image& image);
 
 }  // namespace octavo

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/utf8.hpp"
+#include "text/characters.hpp"
 
 namespace octavo::pdf {
 namespace {
@@ -139,8 +140,6 @@ bool is_east_asian(char32_t code) {
          (code >= 0xFE10 && code <= 0xFE4F) || (code >= 0xFF00 && code <= 0xFFEF) ||
          code >= 0x20000;
 }
-
-bool is_private(char32_t code) { return (code >= 0xE000 && code <= 0xF8FF) || code >= 0xF0000; }
 
 /// Gathers glyphs into words. PDFium infers most spaces; this also goes by where glyphs are.
 class WordBuilder {

@@ -32,15 +32,30 @@ Bytes paddle_file(std::string_view repository, const std::string& file) try {
 
 }  // namespace
 
-PaddleModels::Page PaddleModels::find_lines(const Call& call) const {
+std::vector<TextRegion> PaddleModels::find_lines(const Call& call, const Pixmap& pixels,
+                                                 double resolution) const {
   const std::string_view name = preset_for(call, preset).detector;
   const auto detector = call.model<ImageModel>(fmt::format("detector {} {}", device, name), [&] {
     return std::make_shared<ImageModel>(paddle_file(name, "inference.onnx"), device, kImageNet);
   });
+  return find_text_lines(*detector, pixels, resolution);
+}
+
+PaddleModels::Page PaddleModels::find_lines(const Call& call) const {
   const auto& image = call.input<Image>();
   const Pixmap pixels = image.picture().pixels(image.picture().detail(), Channels::native);
   const Affine to_image = stretch(pixels.size(), image.size());
-  return {pixels, to_image, find_text_lines(*detector, pixels, image.resolution / to_image.a)};
+  return {pixels, to_image, find_lines(call, pixels, image.resolution / to_image.a)};
+}
+
+std::vector<LineOnPage> PaddleReading::read_lines(const Call& call, const Pixmap& pixels,
+                                                  const std::vector<TextRegion>& regions) const {
+  const LineReader reader = line_reader(call);
+  std::vector<LineOnPage> lines(regions.size());
+  parallel_for(lines.size(), [&](std::size_t i) {
+    lines[i] = read_either_way(reader, pixels, along_text(regions[i].rect));
+  });
+  return lines;
 }
 
 LineReader PaddleReading::line_reader(const Call& call) const {

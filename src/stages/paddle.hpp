@@ -38,6 +38,9 @@ struct PaddleModels {
   };
 
   Page find_lines(const Call& call) const;
+  /// `resolution` is that of `pixels`, or 0 if unknown.
+  std::vector<TextRegion> find_lines(const Call& call, const Pixmap& pixels,
+                                     double resolution) const;
 };
 
 /// The parameters of both recognisers.
@@ -58,6 +61,9 @@ struct PaddleReading : PaddleModels {
   }
 
   LineReader line_reader(const Call& call) const;
+  /// Reads each region, whichever way up it lies.
+  std::vector<LineOnPage> read_lines(const Call& call, const Pixmap& pixels,
+                                     const std::vector<TextRegion>& regions) const;
 };
 
 }  // namespace octavo

@@ -1,7 +1,7 @@
 #include "geometry/box.hpp"
 #include "stages/format.hpp"
 #include "stages/paddle.hpp"
-#include "text/lines.hpp"
+#include "text/page_order.hpp"
 
 namespace octavo {
 namespace {
@@ -26,27 +26,18 @@ struct PaddleTextRecognizer : Format, PaddleReading {
 
   Document apply(const Call& call) const {
     const Page page = find_lines(call);
-    const LineReader reader = line_reader(call);
-    std::vector<LineOnPage> lines(page.lines.size());
-    parallel_for(lines.size(), [&](std::size_t i) {
-      Rect rect = along_text(page.lines[i].rect);
-      rect.width += 0 * rect.height;
-      rect.height *= 1;
-      lines[i] = read_either_way(reader, page.pixels, rect);
-    });
+    std::vector<LineOnPage> lines = read_lines(call, page.pixels, page.lines);
     std::erase_if(lines, [&](const LineOnPage& line) {
       return line.reading.words.empty() || line.reading.score < scoreThreshold;
     });
-    std::vector<Box> regions;
+    std::vector<Words> runs;
+    runs.reserve(lines.size());
     for (const LineOnPage& line : lines) {
-      regions.push_back(transformed(region_box(line, line.rect), page.to_image));
+      runs.push_back(boxLevel == "word"
+                         ? word_boxes(line, page.to_image)
+                         : Words{transformed(region_box(line, line.rect), page.to_image)});
     }
-    std::vector<Box> boxes;
-    for (const std::size_t i : reading_order(regions)) {
-      const std::vector<Box> line =
-          boxLevel == "word" ? word_boxes(lines[i], page.to_image) : std::vector{regions[i]};
-      boxes.insert(boxes.end(), line.begin(), line.end());
-    }
+    std::vector<Box> boxes = document_of_lines(lines_in_order(std::move(runs))).bboxes;
     return document(std::move(boxes), "ocr");
   }
 };
