@@ -53,6 +53,10 @@ if(OCTAVO_TESTS)
   add_subdirectory(tests)
 endif()
 
+add_executable(example-entities EXCLUDE_FROM_ALL examples/cpp/entities.cpp)
+target_link_libraries(example-entities PRIVATE octavo)
+add_dependencies(example-entities stages_header)
+
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(octavoConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(TARGETS octavo EXPORT octavo LIBRARY DESTINATION lib)
