@@ -11,3 +11,11 @@ target_precompile_headers(octavo-tests PRIVATE <gmock/gmock.h> <filesystem> <ran
 set_property(SOURCE support/files.cpp PROPERTY
   COMPILE_DEFINITIONS "OCTAVO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
 )
+
+add_executable(octavo-tokenize parity/tokenize.cpp)
+target_link_libraries(octavo-tokenize PRIVATE octavo_internal)
+
+add_executable(octavo-tiny-models write_tiny_models.cpp support/tiny_models.cpp)
+target_include_directories(octavo-tiny-models PRIVATE .)
+target_link_libraries(octavo-tiny-models PRIVATE octavo_internal)
+target_compile_options(octavo-tiny-models PRIVATE -O0)

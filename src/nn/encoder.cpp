@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -71,23 +70,26 @@ Family family_of(const Value& config) {
        type);
 }
 
+/// Activations have two axes, which keeps ONNX Runtime from fusing a sum and its normalisation into
+/// SkipLayerNormalization: on a CPU that is several times slower than the two apart.
 class EncoderWriter {
  public:
-  EncoderWriter(const Value& config, const Safetensors& weights)
+  EncoderWriter(const Value& config, const Safetensors& weights, Precision precision)
       : config_(config),
         weights_(&weights),
         family_(family_of(config)),
         width_(size(family_.naming->width)),
-        epsilon_(setting(config, "layer_norm_eps", 1e-12F)) {
+        layers_(graph_, weights, precision) {
     if (weights.has("embeddings.word_embeddings.weight")) family_.root.clear();
   }
 
   WrittenGraph write(EncoderHead head) && {
-    Name x = embed(graph_.input("input_ids", Element::int64, {1, -1}));
+    Name x = embed(graph_.input("input_ids", Element::int64, {-1}));
     for (int i = 0; i < size(family_.naming->layers); ++i) {
       check_cancelled();
       const std::string layer = fmt::format("{}{}.{}.", family_.root, family_.naming->layer, i);
-      x = feed_forward(attend(x, layer), layer);
+      x = add_and_norm(x, attend(x, layer), layer + family_.naming->mix_norm);
+      x = add_and_norm(x, feed_forward(x, layer), layer + family_.naming->narrow_norm);
     }
     graph_.output(head == EncoderHead::tagger ? tag(x) : x, Element::float32);
     return std::move(graph_).finish();
@@ -96,8 +98,8 @@ class EncoderWriter {
  private:
   Name embed(const Name& ids) {
     const std::string root = family_.root + "embeddings.";
-    const std::int64_t all = size("max_position_embeddings");
-    const Tensor positions = read(root + "position_embeddings.weight", {all, width_});
+    const Tensor positions = layers_.read(root + "position_embeddings.weight",
+                                          {size("max_position_embeddings"), width_});
     // Every token is of the first type.
     if (const std::string types = root + "token_type_embeddings.weight"; weights_->has(types)) {
       std::vector<float> type(width_);
@@ -106,39 +108,32 @@ class EncoderWriter {
       for (float& value : positions.values<float>()) value += type[i++ % type.size()];
     }
     const Name first = graph_.integers({family_.first_position});
-    const Name count = graph_.node("Shape", {ids}, {{"start", 1}});
-    const Name placed = graph_.node(
-        "Slice", {graph_.constant(positions), first, graph_.node("Add", {first, count})});
-    const Tensor words = read(root + "word_embeddings.weight", {size("vocab_size"), width_});
-    return add_and_norm(graph_.node("Gather", {graph_.constant(words), ids}),
-                        graph_.node("Unsqueeze", {placed, graph_.integers({0})}), "",
-                        root + "LayerNorm");
+    const Name last = graph_.node("Add", {first, graph_.node("Shape", {ids})});
+    const Name places = graph_.node("Slice", {graph_.constant(positions), first, last});
+    const Name words = layers_.lookup(ids, root + "word_embeddings", size("vocab_size"), width_);
+    return add_and_norm(words, places, root + "LayerNorm");
   }
 
   Name attend(const Name& x, const std::string& layer) {
     const Naming& naming = *family_.naming;
-    const Tensor biases = Tensor::allocate(Element::float32, {3 * width_});
-    std::vector<Name> projected;
-    for (const char* part : {naming.query, naming.key, naming.value}) {
-      weights_->read(layer + part + ".bias", 0,
-                     biases.values<float>().subspan(projected.size() * width_, width_));
-      projected.push_back(product(x, layer + part, width_, width_));
-    }
+    const Name batch_axis = graph_.integers({0});
+    const auto project = [&](const char* part) {
+      return graph_.node("Unsqueeze", {layers_.linear(x, layer + part, width_, width_), batch_axis});
+    };
     const Name heads =
         graph_.node("com.microsoft.MultiHeadAttention",
-                    {projected[0], projected[1], projected[2], graph_.constant(biases)},
+                    {project(naming.query), project(naming.key), project(naming.value)},
                     {{"num_heads", size(naming.heads)}});
-    const Name mixed = product(heads, layer + naming.mix, width_, width_);
-    return add_and_norm(mixed, x, bias(layer + naming.mix, width_), layer + naming.mix_norm);
+    return layers_.linear(graph_.node("Squeeze", {heads, batch_axis}), layer + naming.mix, width_,
+                          width_);
   }
 
   Name feed_forward(const Name& x, const std::string& layer) {
     const Naming& naming = *family_.naming;
     const std::int64_t inner = size(naming.inner_width);
-    const Name wide = product(x, layer + naming.widen, width_, inner);
-    const Name active = activate(wide, bias(layer + naming.widen, inner));
-    const Name narrow = product(active, layer + naming.narrow, inner, width_);
-    return add_and_norm(narrow, x, bias(layer + naming.narrow, width_), layer + naming.narrow_norm);
+    const Name wide = layers_.product(x, layer + naming.widen, width_, inner);
+    const Name active = activate(wide, layers_.bias(layer + naming.widen, inner));
+    return layers_.linear(active, layer + naming.narrow, inner, width_);
   }
 
   Name activate(const Name& x, const Name& bias) {
@@ -149,44 +144,15 @@ class EncoderWriter {
     fail("The model's activation \"{}\" is not supported.", function);
   }
 
+  Name add_and_norm(const Name& x, const Name& change, const std::string& norm) {
+    return layers_.layer_norm(graph_.node("Add", {x, change}), norm, width_,
+                              setting(config_, "layer_norm_eps", 1e-12F));
+  }
+
   Name tag(const Name& x) {
     const std::int64_t labels = weights_->shape("classifier.weight").at(0);
-    const Name logits = product(x, "classifier", width_, labels);
-    return graph_.node("Softmax", {graph_.node("Add", {logits, bias("classifier", labels)})});
-  }
-
-  /// A linear layer without its bias, which the next node adds as it goes.
-  Name product(const Name& x, const std::string& linear, std::int64_t in, std::int64_t out) {
-    const Tensor stored = read(linear + ".weight", {out, in});
-    const Tensor turned = Tensor::allocate(Element::float32, {in, out});
-    const auto from = stored.values<float>();
-    const auto to = turned.values<float>();
-    for (std::int64_t o = 0; o < out; ++o) {
-      for (std::int64_t i = 0; i < in; ++i) to[i * out + o] = from[o * in + i];
-    }
-    return graph_.node("MatMul", {x, graph_.constant(turned)});
-  }
-
-  Name bias(const std::string& linear, std::int64_t out) {
-    return graph_.constant(read(linear + ".bias", {out}));
-  }
-
-  Name add_and_norm(const Name& x, const Name& skip, const Name& bias, const std::string& norm) {
-    const bool old = weights_->has(norm + ".gamma");
-    const Name scale = graph_.constant(read(norm + (old ? ".gamma" : ".weight"), {width_}));
-    const Name shift = graph_.constant(read(norm + (old ? ".beta" : ".bias"), {width_}));
-    return graph_.node("com.microsoft.SkipLayerNormalization", {x, skip, scale, shift, bias},
-                       {{"epsilon", epsilon_}});
-  }
-
-  Tensor read(const std::string& name, const std::vector<std::int64_t>& shape) const {
-    if (weights_->shape(name) != shape) {
-      fail("The weights {} have the shape [{}], but config.json calls for [{}].", name,
-           fmt::join(weights_->shape(name), ", "), fmt::join(shape, ", "));
-    }
-    Tensor tensor = Tensor::allocate(Element::float32, shape);
-    weights_->read(name, 0, tensor.values<float>());
-    return tensor;
+    LayerWriter exact(graph_, *weights_, Precision::float32);
+    return graph_.node("Softmax", {exact.linear(x, "classifier", width_, labels)});
   }
 
   std::int64_t size(const char* key) const {
@@ -199,8 +165,8 @@ class EncoderWriter {
   const Safetensors* weights_;
   Family family_;
   std::int64_t width_;
-  float epsilon_;
   GraphWriter graph_;
+  LayerWriter layers_;
 };
 
 }  // namespace
@@ -209,8 +175,8 @@ int encoder_token_limit(const Value& config) {
   return setting(config, "max_position_embeddings", 0) - family_of(config).first_position;
 }
 
-WrittenGraph write_encoder(const Value& config, const Safetensors& weights, EncoderHead head) {
-  return EncoderWriter(config, weights).write(head);
+WrittenGraph write_encoder(const Value& config, const Safetensors& weights, EncoderHead head, Precision precision) {
+  return EncoderWriter(config, weights, precision).write(head);
 }
 
 }  // namespace octavo

@@ -3,8 +3,7 @@
 
 #include <cstdint>
 
-#include "nn/graph_writer.hpp"
-#include "nn/safetensors.hpp"
+#include "nn/layers.hpp"
 
 namespace octavo {
 
@@ -17,7 +16,7 @@ enum class EncoderHead : std::uint8_t {
 /// Throws Error if it is not of the family.
 int encoder_token_limit(const Value& config);
 
-/// The graph takes `input_ids`, int64 [1, tokens], and gives float32 [1, tokens, values].
-WrittenGraph write_encoder(const Value& config, const Safetensors& weights, EncoderHead head);
+/// The graph takes `input_ids`, int64 [tokens], and gives float32 [tokens, values].
+WrittenGraph write_encoder(const Value& config, const Safetensors& weights, EncoderHead head, Precision precision);
 
 }  // namespace octavo

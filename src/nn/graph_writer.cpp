@@ -1,6 +1,5 @@
 #include "nn/graph_writer.hpp"
 
-#include <algorithm>
 #include <protozero/pbf_writer.hpp>
 #include <utility>
 
@@ -101,10 +100,12 @@ GraphWriter::Name GraphWriter::constant(const Tensor& tensor) {
   return name;
 }
 
+GraphWriter::Name GraphWriter::scalar(float value) {
+  return constant(Tensor::of(Element::float32, {}, std::vector{value}));
+}
+
 GraphWriter::Name GraphWriter::integers(const std::vector<std::int64_t>& values) {
-  const Tensor tensor = Tensor::allocate(Element::int64, {std::ssize(values)});
-  std::ranges::copy(values, tensor.values<std::int64_t>().begin());
-  return constant(tensor);
+  return constant(Tensor::of(Element::int64, {std::ssize(values)}, values));
 }
 
 GraphWriter::Name GraphWriter::node(std::string_view type, std::initializer_list<Name> inputs,

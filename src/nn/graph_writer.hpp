@@ -31,6 +31,7 @@ class GraphWriter {
   Name input(const Name& name, Element element, const std::vector<std::int64_t>& shape);
   void output(const Name& name, Element element);
   Name constant(const Tensor& tensor);
+  Name scalar(float value);
   Name integers(const std::vector<std::int64_t>& values);
 
   /// A standard operator, or with a prefix one of ONNX Runtime's: "com.microsoft.Gelu".

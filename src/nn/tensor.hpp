@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace octavo {
@@ -30,6 +31,14 @@ struct Tensor {
 
   /// Allocates without clearing, aligned for any vector unit.
   static Tensor allocate(Element element, std::vector<std::int64_t> shape);
+
+  /// A copy of `values`, whose type must be the one that `element` names.
+  template <class T>
+  static Tensor of(Element element, std::vector<std::int64_t> shape, const std::vector<T>& values) {
+    Tensor tensor = allocate(element, std::move(shape));
+    std::uninitialized_copy_n(values.begin(), tensor.count(), tensor.values<T>().begin());
+    return tensor;
+  }
 
   std::size_t count() const;
   std::size_t bytes() const { return count() * element_bytes(element); }

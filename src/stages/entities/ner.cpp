@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/fail.hpp"
 #include "base/settings.hpp"
 #include "octavo/describe.hpp"
 #include "stages/checkpoint.hpp"
@@ -13,7 +12,8 @@ namespace {
 /// A token-classification model. A word takes the tag of its first token.
 class Tagger {
  public:
-  Tagger(const std::string& model, int device) : encoder_(model, EncoderHead::tagger, device) {}
+  Tagger(const std::string& model, const EncoderSettings& settings)
+      : encoder_(model, EncoderHead::tagger, settings) {}
 
   std::vector<Mention> find(std::string_view text) const {
     const Tokenizer& tokenizer = encoder_.tokenizer();
@@ -57,10 +57,9 @@ class Tagger {
   TextEncoder encoder_;
 };
 
-struct Ner : EntityFinder {
+struct Ner : EntityFinder, EncoderSettings {
   std::string model = "dslim/bert-base-NER";
   double scoreThreshold = 0;
-  int device = -1;
 
   static auto describe() {
     return Describe<Ner>("Ner", Group::entities,
@@ -75,13 +74,12 @@ struct Ner : EntityFinder {
         .params_of<EntityFinder>()
         .param("scoreThreshold", &Ner::scoreThreshold, "The lowest score to keep.",
                {.min = 0, .max = 1})
-        .param("device", &Ner::device, "-1 for the CPU, or the number of a CUDA device.",
-               {.min = -1, .advanced = true});
+        .params_of<EncoderSettings>();
   }
 
   NerOutput apply(const Call& call) const {
-    const auto tagger = call.model<Tagger>(fmt::format("Ner {} {}", device, model),
-                                           [&] { return std::make_shared<Tagger>(model, device); });
+    const auto tagger = call.model<Tagger>(key("Ner", model),
+                                           [&] { return std::make_shared<Tagger>(model, *this); });
     return entities(call, [&](std::string_view text) {
       std::vector<Mention> mentions = tagger->find(text);
       std::erase_if(mentions, [&](const Mention& found) { return found.score < scoreThreshold; });

@@ -85,10 +85,9 @@ Row stored(const FileSource& files, const Value& config) {
 
 }  // namespace
 
-Value read_tokenizer(const FileSource& files, const Row& overrides) {
+Value read_tokenizer(const FileSource& files) {
   const auto config_file = files("tokenizer_config.json");
-  Row config = config_file ? read_settings(*config_file).get<Row>() : Row();
-  for (const auto& [name, value] : overrides) config.set(name, value);
+  const Value config = config_file ? read_settings(*config_file) : Value();
   Row description = stored(files, config);
 
   // As in `transformers`, the configuration has the last word on these.

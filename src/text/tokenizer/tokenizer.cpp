@@ -145,6 +145,8 @@ struct Tokenizer::Parts {
 };
 
 Tokenizer::Tokenizer(const Value& description, const std::vector<std::string>& reserved) {
+  const std::string version = setting(description, "version", "1.0");
+  if (version != "1.0") unsupported("file format", version);
   auto parts = std::make_shared<Parts>();
   const Value model = description["model"];
   parts->words = model["vocab"];

@@ -51,7 +51,7 @@ class Tokenizer {
 using FileSource = std::function<std::optional<Bytes>(const std::string& name)>;
 
 /// The tokenizer.json that a checkpoint's files amount to: that file, or vocab.txt, or vocab.json
-/// and merges.txt; then what tokenizer_config.json, and after it `overrides`, say.
-Value read_tokenizer(const FileSource& files, const Row& overrides = {});
+/// and merges.txt; then what tokenizer_config.json says.
+Value read_tokenizer(const FileSource& files);
 
 }  // namespace octavo
