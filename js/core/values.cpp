@@ -95,15 +95,15 @@ Bytes prespan_of(const Image& image) {
   const double scale = std::min(1.0, kPreviewSide / std::max(image.width, image.height));
   const auto scaled = [&](int side) { return std::max(1, static_cast<int>(side * scale)); };
   const Size size{scaled(image.width), scaled(image.height)};
-  return encode(image.data->pixels(size, Channels::native), Format::jpeg);
+  return encode(image.data->pixels(size, Channels::native), FileFormat::jpeg);
 }
 
 /// As `encoded`, but in a format that browsers show.
 Bytes file_of(const Image& image) {
   Bytes file = image.data->encoded();
 
-  if (file_format(file) != Format::tiff) return file;
-  return encode(image.pixels(Channels::native), Format::png, image.resolution);
+  if (file_format(file) != FileFormat::tiff) return file;
+  return encode(image.pixels(Channels::native), FileFormat::png, image.resolution);
 }
 
 }  // namespace
