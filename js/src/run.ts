@@ -12,7 +12,7 @@ import { poolSize, type Worker, WorkerLost, withWorker } from './pool.js'
 import { Queue, Semaphore } from './queue.js'
 import type { Row, Source } from './row.js'
 import { Stage } from './stage.js'
-import type { Fault, Task, TaskMethods, TaskStage, Visit } from './worker/protocol.js'
+import type { Fault, Task, TaskMethods, TaskStage, UserOutput, Visit } from './worker/protocol.js'
 
 const OPTIONS: (keyof RunOptions)[] = [
   'signal',
@@ -233,15 +233,11 @@ export class Run {
     onVisit: (visit: Visit) => void,
     work: (worker: Worker) => Promise<T>,
   ): Promise<T> {
-    const { signal } = this.#ending
-    const { timeLimitMs } = this.#config
-    return withWorker(this.#config, signal, async (worker) => {
+    return withWorker(this.#config, this.#ending.signal, async (worker) => {
       let timer: ReturnType<typeof setTimeout> | undefined
       const restart = (): void => {
         clearTimeout(timer)
-        const message = `No result came within ${timeLimitMs / 1000} s. See the setting timeLimitMs.`
-        if (worker.alive)
-          timer = setTimeout(() => worker.stop(new WorkerLost(message)), timeLimitMs)
+        if (worker.alive) timer = this.#afterTimeLimit((error) => worker.stop(error))
       }
       const download = <F>(file: Promise<F>): Promise<F> => {
         this.#downloading.add(restart)
@@ -254,12 +250,9 @@ export class Run {
         },
         modelFile: (...args) => download(this.#models.get(...args)),
         tessdata: (...args) => download(this.#models.tessdata(...args)),
-        applyStage: (index, row) => {
-          const turn = Promise.resolve(this.#turns[index]).then(async () =>
-            Stage.visit(this.#userStages[index] as Stage, await job.batch.restore(row), { signal }),
-          )
-          this.#turns[index] = turn.catch(() => {})
-          return turn
+        applyStage: async (index, row) => {
+          clearTimeout(timer)
+          return this.#applyStage(index, await job.batch.restore(row)).finally(restart)
         },
       } satisfies TaskMethods
       restart()
@@ -269,6 +262,33 @@ export class Run {
         clearTimeout(timer)
       }
     })
+  }
+
+  /** Calls take turns. One that passes the time limit is left behind, so that the next can start. */
+  #applyStage(index: number, row: Row): Promise<UserOutput[]> {
+    const { signal } = this.#ending
+    const call = (): Promise<UserOutput[]> =>
+      new Promise((resolve, reject) => {
+        signal.throwIfAborted()
+        const timer = this.#afterTimeLimit(reject)
+        const stop = (): void => {
+          clearTimeout(timer)
+          signal.removeEventListener('abort', stop)
+        }
+        signal.addEventListener('abort', stop)
+        Stage.visit(this.#userStages[index] as Stage, row, { signal })
+          .then(resolve, reject)
+          .finally(stop)
+      })
+    const turn = Promise.resolve(this.#turns[index]).then(call)
+    this.#turns[index] = turn.catch(() => {})
+    return turn
+  }
+
+  #afterTimeLimit(giveUp: (error: Error) => void): ReturnType<typeof setTimeout> {
+    const { timeLimitMs } = this.#config
+    const message = `No result came within ${timeLimitMs / 1000} s. See the setting timeLimitMs.`
+    return setTimeout(() => giveUp(new WorkerLost(message)), timeLimitMs)
   }
 
   #task({ stages, ids }: Plan, { rows, batch, faults }: Job): Task {

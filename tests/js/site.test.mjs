@@ -1,0 +1,264 @@
+/** The packed package, installed in an empty Vite project outside the checkout, in Chromium. */
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { after, before, test } from 'node:test'
+import { STAGE_SPECS } from 'octavo'
+import { build, createServer } from 'vite'
+import { launchChromium, rendererMegabytes } from './support/chromium.mjs'
+import { hubFolder, LETTER, MODELS, nativeRows, numbered, pdfOf, ROOT } from './support/files.mjs'
+import { serveFolders } from './support/server.mjs'
+import { stageCase } from './support/stage_cases.mjs'
+
+const MAIN = `
+import * as octavo from 'octavo'
+import { Ner } from 'octavo/ner'
+import { TesseractOcr } from 'octavo/ocr'
+import { PdfToImage } from 'octavo/pdf'
+
+const pipeline = new octavo.Pipeline([
+  new PdfToImage({ resolution: 300 }),
+  new TesseractOcr({ inputCol: 'image', outputCol: 'text', keepFormatting: true }),
+  new Ner({ inputCol: 'text', outputCol: 'ner' }),
+])
+// @ts-expect-error: the types know each stage's parameters.
+new PdfToImage({ resolutoin: 300 })
+Object.assign(window, { octavo, pipeline })
+`
+
+const project = mkdtempSync(join(tmpdir(), 'octavo-site-'))
+const run = (...command) => String(execFileSync(command[0], command.slice(1), { cwd: project }))
+const requested = []
+let site, models, context, page, native
+
+async function visit(url) {
+  await page?.close()
+  page = await context.newPage()
+  await page.goto(url)
+  await page.waitForFunction('window.octavo')
+  await page.evaluate((modelHost) => void octavo.configure({ modelHost }), models.url)
+}
+
+before(async () => {
+  writeFileSync(join(project, 'package.json'), '{"type": "module"}')
+  writeFileSync(
+    join(project, 'index.html'),
+    '<link rel="icon" href="data:,"><script type="module" src="/main.ts"></script>',
+  )
+  writeFileSync(join(project, 'main.ts'), MAIN)
+  mkdirSync(join(project, 'public'))
+  copyFileSync(LETTER, join(project, 'public/letter.pdf'))
+  writeFileSync(join(project, 'public/long.pdf'), pdfOf(numbered(200), { width: 595, height: 842 }))
+  const tarball = run('npm', 'pack', '--silent', join(ROOT, 'js')).trim()
+  run('npm', 'install', '--offline', '--silent', `./${tarball}`)
+  await build({ root: project, logLevel: 'error' })
+
+  const stages = [
+    { type: 'PdfToImage', options: { resolution: 300 } },
+    { type: 'TesseractOcr', options: { keepFormatting: true } },
+    { type: 'Ner' },
+  ]
+  writeFileSync(join(project, 'pipeline.json'), JSON.stringify(stages))
+  native = nativeRows('run', join(project, 'pipeline.json'), LETTER)[0]
+
+  site = await serveFolders({ '/': join(project, 'dist') })
+  models = await serveFolders({
+    '/dslim/bert-base-NER/': hubFolder('dslim/bert-base-NER'),
+    '/': MODELS,
+  })
+  context = await launchChromium()
+  context.on('request', (request) => requested.push(request.url()))
+  await visit(site.url)
+})
+
+after(async () => {
+  await context?.close()
+  site?.close()
+  models?.close()
+  rmSync(project, { recursive: true })
+})
+
+/** The share of `expected`'s words that `actual` has too, with every edge within 2 pixels. */
+function agreement(expected, actual) {
+  const edges = ({ x, y, width, height }) => [x, y, x + width, y + height]
+  const same = (a, b) =>
+    a.text === b.text && edges(a).every((edge, i) => Math.abs(edge - edges(b)[i]) <= 2)
+  const found = expected.filter((box) => actual.some((other) => same(box, other)))
+  return found.length / Math.max(expected.length, actual.length)
+}
+
+function assertMatches(expected, { text, ner }) {
+  assert.equal(ner.exception, '')
+  assert.ok(expected.text.bboxes.length > 100 && expected.ner.entities.length > 10)
+  const share = agreement(expected.text.bboxes, text.bboxes)
+  assert.ok(share >= 0.99, `Only ${share} of the words agree.`)
+  const named = ({ entities }) =>
+    entities.map((it) => [it.entity_group, it.word.replace(/\s+/g, ' ')])
+  assert.deepEqual(named(ner), named(expected.ner))
+  for (const { word, start, end } of ner.entities) assert.equal(text.text.slice(start, end), word)
+}
+
+const readLetter = () =>
+  page.evaluate(async () => {
+    const file = new File([await (await fetch('/letter.pdf')).blob()], 'private-letter.pdf')
+    ;[window.row] = await pipeline.transform(file)
+    return { text: row.text, ner: row.ner }
+  })
+const fetchedEngines = () =>
+  new Set(site.requests.flatMap(({ url }) => url.match(/([a-z]+)[\w-]*\.wasm/)?.[1] ?? []))
+
+test('the types compile', () => {
+  run(
+    join(ROOT, 'node_modules/.bin/tsc'),
+    '--strict',
+    '--noEmit',
+    '--module',
+    'preserve',
+    'main.ts',
+  )
+})
+
+test('engines load only when a stage needs them', async () => {
+  assert.deepEqual(fetchedEngines(), new Set())
+  await page.evaluate(() =>
+    new octavo.Pipeline([new octavo.PdfToDocument()]).transform('/letter.pdf').then(() => {}),
+  )
+  assert.deepEqual(fetchedEngines(), new Set(['core', 'pdfium']))
+})
+
+test('Tesseract and NER on a scan match the native run', async () => {
+  assertMatches(native, await readLetter())
+})
+
+test('the display helpers show a row, and its text only as text', async () => {
+  const shown = await page.evaluate(async () => {
+    const { image, text, ner } = row
+    const markup = '<img src=x onerror=alert(1)>'
+    const hostile = { ...text, text: markup, bboxes: [{ ...text.bboxes[0], text: markup }] }
+    const entities = [{ entity_group: markup, word: markup, score: 1, start: 0, end: 4, boxes: [] }]
+    const body = octavo.renderInto(
+      'body',
+      octavo.boxOverlay(image, text, ner),
+      octavo.visualizeNer(text, ner),
+      ...[octavo.showText, octavo.showJson, octavo.showBoxes].map((show) => show(hostile)),
+      octavo.showNer({ ...ner, entities }),
+      octavo.showImage({ ...image, exception: markup }),
+    )
+    await document.images[0].decode()
+    return {
+      images: Array.from(document.images, (it) => it.naturalWidth),
+      rectangles: body.querySelectorAll('rect').length,
+      marks: body.querySelectorAll('mark').length,
+      context: body.children[1].textContent === text.text,
+      alert: body.querySelector('[role=alert]').textContent === markup,
+    }
+  })
+  const { text, ner } = await page.evaluate(() => ({ text: row.text, ner: row.ner }))
+  assert.deepEqual(shown, {
+    images: [2480],
+    rectangles: text.bboxes.length + ner.entities.flatMap((it) => it.boxes).length,
+    marks: ner.entities.length,
+    context: true,
+    alert: true,
+  })
+})
+
+test('a corrupt file gives an error row, and the next file works', async () => {
+  const rows = await page.evaluate(async () => {
+    const letter = await (await fetch('/letter.pdf')).blob()
+    const damaged = new Blob(['%PDF-1.7\n', new Uint8Array(999).fill(7), '\n%%EOF\n'])
+    const reader = new octavo.Pipeline([new octavo.PdfToImage({ resolution: 72 })])
+    const rows = await reader.transform([damaged, letter.slice(0, 9999), letter])
+    return rows.map(({ image }) => image.exception || image.width)
+  })
+  assert.match(rows[0], /^PdfToImage: .*damaged/)
+  assert.match(rows[1], /^PdfToImage: .*truncated/)
+  assert.equal(rows[2], 596)
+})
+
+test('every stage runs', async (t) => {
+  for (const spec of STAGE_SPECS) {
+    await t.test(spec.name, async () => {
+      const { stages, missingModel } = stageCase(spec)
+      const outputs = await page.evaluate(
+        async ([stages, bytes]) => {
+          const input = { content: new Uint8Array(bytes), value: 'Angela Merkel' }
+          const rows = await octavo
+            .pipelineFromDescriptors(stages)
+            .transform(input, { images: 'preview' })
+          return rows.map((row) => (row.out === undefined ? 'No output.' : octavo.failureOf(row)))
+        },
+        [stages, [...pdfOf(['Angela Merkel wrote to anna@example.com'])]],
+      )
+      assert.ok(outputs.length > 0)
+      for (const failure of outputs) assert.match(failure, missingModel ? /Cannot get/ : /^$/)
+    })
+  }
+})
+
+test('nothing is sent, and nothing is asked of anyone but the site and the model host', () => {
+  const origins = new Set(requested.map((url) => new URL(url).origin))
+  assert.deepEqual(origins, new Set([site.url, models.url]))
+  for (const { method, url, headers, bodyBytes } of [...site.requests, ...models.requests]) {
+    assert.deepEqual([method, bodyBytes], ['GET', 0])
+    assert.match(url, /^[\w./-]{1,120}$/)
+    assert.doesNotMatch(url + JSON.stringify(headers), /private-letter|Marsh|Merkel/)
+  }
+  const weights = models.requests.filter(({ url }) =>
+    url.endsWith('bert-base-NER/model.safetensors'),
+  )
+  assert.equal(weights.length, 1)
+})
+
+test('200 pages take flat memory, and leave the page responsive', async (t) => {
+  await visit(site.url)
+  const megabytes = []
+  await page.exposeFunction('weigh', () => megabytes.push(rendererMegabytes(context)))
+  const { texts, ticks, seconds } = await page.evaluate(async () => {
+    const reader = new octavo.Pipeline([
+      new octavo.PdfToImage({ resolution: 100 }),
+      new octavo.TesseractOcr({ psm: 6 }),
+    ])
+    const texts = []
+    const start = performance.now()
+    let ticks = 0
+    setInterval(() => ticks++, 50)
+    for await (const row of reader.stream('/long.pdf')) {
+      if (texts.push(row.text.text) % 50 === 0) await weigh()
+    }
+    return { texts, ticks, seconds: (performance.now() - start) / 1000 }
+  })
+  t.diagnostic(`MB at each 50th page: ${megabytes.map(Math.round)}; ${ticks} ticks in ${seconds} s`)
+  assert.deepEqual(texts, numbered(200))
+  // Keeping each page's grey pixels would add 145 MB.
+  assert.ok(megabytes[0] > 0 && megabytes.at(-1) - megabytes[0] < 60)
+  // A timer drops the ticks that fall while its thread is busy.
+  assert.ok(ticks > 0.8 * seconds * 20)
+})
+
+test('a second visit works without the model host', async () => {
+  models.close()
+  await visit(site.url)
+  assertMatches(native, await readLetter())
+})
+
+test("it also works under Vite's development server", async (t) => {
+  const server = await createServer({
+    root: project,
+    logLevel: 'error',
+    server: { host: '127.0.0.1', port: 0 },
+  })
+  t.after(() => server.close())
+  await visit((await server.listen()).resolvedUrls.local[0])
+  const text = await page.evaluate(
+    async (bytes) => {
+      const reader = new octavo.Pipeline([new octavo.PdfToImage(), new octavo.TesseractOcr()])
+      const [row] = await reader.transform(new Uint8Array(bytes))
+      return row.text.exception || row.text.text
+    },
+    [...pdfOf(['In development'])],
+  )
+  assert.equal(text, 'In development')
+})
