@@ -2,8 +2,14 @@
 pkg_check_modules(qpdf REQUIRED IMPORTED_TARGET libqpdf)
 
 # From an archive the linker takes only what the worker calls, which keeps it quick to start.
-add_library(octavo_pdf_parts STATIC protocol.cpp)
-target_link_libraries(octavo_pdf_parts PUBLIC octavo_core)
+# Code that runs models stays out, lest one shared template pull it in.
+add_library(octavo_pdf_parts STATIC protocol.cpp
+  "$<FILTER:$<TARGET_OBJECTS:octavo_core>,EXCLUDE,/src/(nn|ocr|stages)/>"
+)
+target_include_directories(octavo_pdf_parts PRIVATE
+  "$<TARGET_PROPERTY:octavo_core,INTERFACE_INCLUDE_DIRECTORIES>"
+)
+target_link_libraries(octavo_pdf_parts PUBLIC octavo_libraries)
 
 add_executable(octavo-pdf main.cpp user_units.cpp)
 target_include_directories(octavo-pdf PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
