@@ -9,6 +9,11 @@ namespace octavo {
 namespace {
 
 constexpr std::string_view kVowels = "aeiouyAEIOUY";
+/// These make half or more of a text in any language that is written in Latin letters, and about
+/// a third of one whose letters have been exchanged.
+constexpr std::string_view kCommonLetters = "aeinorst";
+constexpr double kLeastCommonShare = 0.42;
+constexpr std::size_t kTellingLetters = 30;
 /// What words, numbers and addresses are written with.
 constexpr std::string_view kUsualMarks = ".,:;'\"()-/_@%$!?*";
 /// An ideograph is square, and a Latin letter that is passed off as one is about half as wide.
@@ -18,8 +23,9 @@ struct Letters {
   int all = 0;
   int latin = 0;  ///< ASCII.
   int vowels = 0;
+  int common = 0;
   int digits = 0;
-  int marks = 0;  ///< ASCII, and between other characters.
+  int all_marks = 0;  ///< ASCII.
   int rare_marks = 0;
   int accented = 0;
   int ideographs = 0;
@@ -27,7 +33,6 @@ struct Letters {
 
 Letters letters_of(std::string_view text) {
   Letters count;
-  int marks_since = 0;
   for (std::size_t at = 0; at < text.size(); ++count.all) {
     const char32_t code =
         static_cast<unsigned char>(text[at]) < 0x80 ? text[at++] : next_code_point(text, at);
@@ -37,16 +42,15 @@ Letters letters_of(std::string_view text) {
       count.ideographs += is_ideograph(code) ? 1 : 0;
     } else if ((ascii | 0x20) >= 'a' && (ascii | 0x20) <= 'z') {
       ++count.latin;
+      count.common +=
+          kCommonLetters.find(static_cast<char>(ascii | 0x20)) != std::string_view::npos ? 1 : 0;
       count.vowels += kVowels.find(ascii) != std::string_view::npos ? 1 : 0;
     } else if (ascii >= '0' && ascii <= '9') {
       ++count.digits;
     } else {
       count.rare_marks += kUsualMarks.find(ascii) == std::string_view::npos ? 1 : 0;
-      ++marks_since;
-      continue;
+      ++count.all_marks;
     }
-    if (marks_since < count.all) count.marks += marks_since;
-    marks_since = 0;
   }
   return count;
 }
@@ -61,14 +65,19 @@ bool is_one_character(std::string_view text) {
 void Plausibility::add(const Box& word) {
   const Letters count = letters_of(word.text);
   if (count.all < 3 || is_one_character(word.text)) return;
-  const int foreign = count.all - count.latin - count.digits - count.accented - count.marks;
-  const bool is_odd = (count.ideographs == count.all &&
-                       word.width < kNarrowestIdeograph * count.all * word.height) ||
-                      // Cyrillic or Greek, read as Latin-1.
-                      (count.accented >= 3 && count.accented > 2 * count.latin) ||
-                      (count.rare_marks >= 2 && 3 * count.rare_marks >= count.all) ||
-                      // Letters that are shifted along the alphabet lose their vowels.
-                      (count.latin >= 4 && count.accented == 0 && 6 * count.vowels < count.latin);
+  letters += count.latin;
+  common_letters += count.common;
+  const int foreign = count.all - count.latin - count.digits - count.accented - count.all_marks;
+  const bool is_odd =
+      (count.ideographs == count.all &&
+       word.width < kNarrowestIdeograph * count.all * word.height) ||
+      // Cyrillic or Greek, read as Latin-1.
+      (count.accented >= 3 && count.accented > 2 * count.latin) ||
+      (count.rare_marks >= 2 && 3 * count.rare_marks >= count.all) ||
+      // Glyph numbers, which start among ASCII's punctuation.
+      (count.all >= 4 && count.rare_marks >= 1 && 3 * count.all_marks >= 2 * count.all) ||
+      // Letters that are shifted along the alphabet lose their vowels.
+      (count.latin >= 4 && count.accented == 0 && 6 * count.vowels < count.latin);
   if (is_odd) {
     ++odd;
   } else if (count.latin + count.accented >= 3 || foreign >= 3) {
@@ -79,7 +88,14 @@ void Plausibility::add(const Box& word) {
 Plausibility& Plausibility::operator+=(const Plausibility& other) {
   sound += other.sound;
   odd += other.odd;
+  letters += other.letters;
+  common_letters += other.common_letters;
   return *this;
+}
+
+bool Plausibility::doubtful() const {
+  const double common_share = static_cast<double>(common_letters) / static_cast<double>(letters);
+  return odd > sound || (letters >= kTellingLetters && common_share < kLeastCommonShare);
 }
 
 }  // namespace octavo

@@ -12,12 +12,14 @@ namespace octavo {
 struct Plausibility {
   std::size_t sound = 0;
   std::size_t odd = 0;
+  std::size_t letters = 0;  ///< ASCII.
+  std::size_t common_letters = 0;
 
   /// Numbers and very short words count as neither.
   void add(const Box& word);
   Plausibility& operator+=(const Plausibility& other);
 
-  bool doubtful() const { return odd > sound; }
+  bool doubtful() const;
 };
 
 }  // namespace octavo

@@ -33,7 +33,17 @@ def test_text_sets_pages_and_files_apart(octavo):
 
 def test_a_bad_file_is_one_row_and_loses_no_other(octavo):
     whole = octavo.scan("good.pdf", "First page", "Second page").read_bytes()
-    locking = ["qpdf", "--encrypt", "secret", "owner", "256", "--", "good.pdf", "locked.pdf"]
+    locking = [
+        "qpdf",
+        "--warning-exit-0",
+        "--encrypt",
+        "secret",
+        "owner",
+        "256",
+        "--",
+        "good.pdf",
+        "locked.pdf",
+    ]
     subprocess.run(locking, cwd=octavo.folder, check=True)
     (octavo.folder / "empty.pdf").write_bytes(b"")
     (octavo.folder / "corrupt.pdf").write_bytes(b"%PDF-1.7\n" + bytes(range(256)) * 9 + b"%%EOF")
@@ -162,6 +172,6 @@ def test_listings(octavo):
     specs = json.loads(octavo("stages", "--json").stdout)
     listing = octavo("stages").stdout
     assert all(spec["name"] in listing for spec in specs)
-    assert "resolution: integer" in octavo("stages", "PdfDataToImage").stdout
+    assert "resolution: number" in octavo("stages", "PdfDataToImage").stdout
     assert "PaddlePaddle/PP-OCRv6_tiny_rec_onnx" in octavo("models").stdout
     assert "--threads" in octavo("ocr", "--help").stdout

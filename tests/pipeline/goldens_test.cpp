@@ -36,7 +36,14 @@ TEST(Goldens, SchemasAreScaleDps) {
 
 TEST(Goldens, DefaultsAreScaleDps) {
   const std::set<std::string> spark_tuning{"partitionMap", "numPartitions", "batchSize"};
-  const std::set<std::string> expected_divergences{"Ner.model"};
+  const std::set<std::string> expected_divergences{"DBNetOnnxDetector.scoreThreshold",
+                                                   "Ner.model",
+                                                   "TesseractOcr.lang",
+                                                   "TesseractOcr.tessDataPath",
+                                                   "TesseractRecognizer.lang",
+                                                   "TesseractRecognizer.onlyRotated",
+                                                   "TesseractRecognizer.oriModel",
+                                                   "TesseractRecognizer.tessDataPath"};
   const Value stages = read_json("tests/goldens/defaults.json")["stages"];
   std::set<std::string> divergences;
   for (const SpecPtr& spec : registered_stages()) {

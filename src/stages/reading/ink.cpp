@@ -20,27 +20,44 @@ constexpr double kSureScore = 0.93;
 constexpr double kFewestLettersAHeight = 0.7;
 /// The share of the text that must be doubtful before its script is looked into.
 constexpr double kDoubtfulShare = 0.3;
-constexpr double kSureScript = 1;
+constexpr double kLeastDoubtfulLength = 12;
+/// Tesseract's confidence in a script. The lower one does for a page that reads as nonsense.
+constexpr double kSureScript = 3;
+constexpr double kLikelyScript = 0.5;
+constexpr double kNonsenseScore = 0.75;
+
+double length_of(const LineOnPage& line) { return line.rect.width / line.rect.height; }
+
+double mean_score(const std::vector<LineOnPage>& lines) {
+  double sum = 0;
+  double length = 0;
+  for (const LineOnPage& line : lines) {
+    sum += line.reading.score * length_of(line);
+    length += length_of(line);
+  }
+  return sum / length;
+}
 
 bool is_doubtful(const LineOnPage& line) {
   double letters = 0;
   for (const LineWord& word : line.reading.words)
     letters += static_cast<double>(count_code_points(word.text));
-  return line.reading.score < kSureScore ||
-         letters < kFewestLettersAHeight * line.rect.width / line.rect.height;
+  return line.reading.score < kSureScore || letters < kFewestLettersAHeight * length_of(line);
 }
 
 /// The doubtful lines, longest first; none if they are only a small part of the text.
 std::vector<Rect> doubtful_lines(const std::vector<LineOnPage>& lines) {
   std::vector<Rect> doubtful;
-  double balance = 0;
+  double all_length = 0;
+  double doubtful_length = 0;
   for (const LineOnPage& line : lines) {
-    const double length = line.rect.width / line.rect.height;
-    if (length < kTellingLength) continue;
-    if (is_doubtful(line)) doubtful.push_back(line.rect);
-    balance += length * ((is_doubtful(line) ? 1 : 0) - kDoubtfulShare);
+    if (length_of(line) < kTellingLength) continue;
+    all_length += length_of(line);
+    if (!is_doubtful(line)) continue;
+    doubtful_length += length_of(line);
+    doubtful.push_back(line.rect);
   }
-  if (balance <= 0) return {};
+  if (doubtful_length < std::max(kLeastDoubtfulLength, kDoubtfulShare * all_length)) return {};
   std::ranges::stable_sort(doubtful, std::greater(),
                            [](const Rect& r) { return r.width / r.height; });
   return doubtful;
@@ -74,7 +91,8 @@ std::string foreign_script(const Call& call, const std::string& preset, const Pi
   if (doubtful.empty()) return "";
   const auto tesseract = shared_tesseract(call, {.languages = {"osd"}, .oem = 0});
   const auto found = tesseract->detect_script(specimen(page, doubtful));
-  if (!found || found->script_confidence < kSureScript) return "";
+  const double needed = mean_score(lines) < kNonsenseScore ? kLikelyScript : kSureScript;
+  if (!found || found->script_confidence < needed) return "";
   // Fraktur is a way of writing Latin.
   const std::string script = found->script == "Fraktur" ? "Latin" : found->script;
   return std::ranges::count(presets_for_script(script), preset) > 0 ? "" : script;
@@ -98,16 +116,22 @@ std::vector<Words> read_ink(const Call& call, const PaddleReading& models, const
     const std::vector<std::string> able = presets_for_script(script);
     if (able.empty()) {
       fail(
-          "The page is in {} script, which no PP-OCR preset reads. Use TesseractOcr with its "
+          "The page seems to be in {} script, which no PP-OCR preset reads. Use TesseractOcr with "
+          "its "
           "`lang`.",
           script);
     }
     PaddleReading other = models;
     other.preset = able[0];
     try {
-      lines = other.read_lines(call, sheet.pixels, regions);
+      // Line by line, since a page may mix scripts.
+      std::vector<LineOnPage> again = other.read_lines(call, sheet.pixels, regions);
+      for (std::size_t i = 0; i < lines.size(); ++i) {
+        const double score = again[i].reading.score;
+        if (score >= std::min(kSureScore, lines[i].reading.score)) lines[i] = std::move(again[i]);
+      }
     } catch (const Error& error) {
-      fail("The page is in {} script, which needs the preset {}. {}", script, able[0],
+      fail("The page seems to be in {} script, which needs the preset {}. {}", script, able[0],
            error.what());
     }
   }

@@ -114,7 +114,6 @@ void check_drawn(Layer& layer, const Reread& reread) {
   counts.reserve(layer.drawn.size());
   Plausibility page;
   for (const Words& run : layer.drawn) page += counts.emplace_back(plausibility_of(run));
-  if (page.odd == 0) return;
 
   // If most of the page is doubtful, a sample settles it for the whole. PDFium's guesses at
   // unmapped glyphs are often right, and a page of codes is what it seems.
@@ -123,7 +122,7 @@ void check_drawn(Layer& layer, const Reread& reread) {
     for (std::size_t i = 0; i < counts.size(); ++i) {
       if (counts[i].doubtful()) doubtful.push_back(layer.drawn[i]);
     }
-    if (share_wrong(doubtful, reread) > kUnrelated) {
+    if (share_wrong(doubtful.empty() ? layer.drawn : doubtful, reread) > kUnrelated) {
       layer.drawn.clear();
       layer.broken = true;
       return;

@@ -6,12 +6,14 @@
 #include <mutex>
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "geometry/box.hpp"
 #include "geometry/box_index.hpp"
 #include "imaging/warp.hpp"
 #include "pdf/page_image.hpp"
 #include "stages/reading/ink.hpp"
 #include "stages/reading/layer.hpp"
+#include "text/characters.hpp"
 #include "text/layout.hpp"
 #include "text/likeness.hpp"
 
@@ -23,6 +25,9 @@ constexpr double kLeastPixels = 2000;
 /// In points: nothing thinner holds legible text; and the margin that a detector needs.
 constexpr double kThinnestText = 3;
 constexpr double kMargin = 6;
+/// The least that a word drawn as outlines has; and one drawn with strokes, as by a plotter.
+constexpr int kFewestFilled = 3;
+constexpr int kFewestStrokes = 12;
 /// With more places than this to read, it is quicker to read all that they span.
 constexpr std::size_t kMostPlaces = 6;
 /// How much of a line a layer's words must cover to explain it, and of a word to be the same word.
@@ -46,7 +51,8 @@ std::vector<Bounds> unexplained_places(const PdfContent& content) {
   std::vector<Bounds> parts;
   for (const PdfPicture& picture : content.pictures) parts.push_back(picture.visible);
   for (const PdfDrawing& drawing : content.drawings) {
-    if (drawing.pattern || drawing.contours >= 3) parts.push_back(drawing.bounds);
+    if (drawing.pattern || drawing.filled >= kFewestFilled || drawing.contours >= kFewestStrokes)
+      parts.push_back(drawing.bounds);
   }
   std::vector<Bounds> places;
   for (Bounds part : parts) {
@@ -72,6 +78,24 @@ std::vector<Bounds> unexplained_places(const PdfContent& content) {
     places = {all};
   }
   return places;
+}
+
+/// A recogniser takes a check box or a doodle for an ideograph. One that stands alone, on a page
+/// that has text but no other ideograph, is that.
+void drop_shapes(std::vector<Words>& ink, const std::vector<Words>& layer) {
+  const auto is_lone = [](const Words& run) {
+    std::size_t at = 0;
+    return run.size() == 1 && is_ideograph(next_code_point(run[0].text, at)) &&
+           at == run[0].text.size();
+  };
+  const auto has_ideographs = [&](const Words& run) {
+    return !is_lone(run) && std::ranges::any_of(folded(plain_document(run).text), is_ideograph);
+  };
+  const auto lone = std::ranges::count_if(ink, is_lone);
+  if (lone == 0 || (lone == std::ssize(ink) && layer.empty())) return;
+  if (std::ranges::any_of(ink, has_ideographs) || std::ranges::any_of(layer, has_ideographs))
+    return;
+  std::erase_if(ink, is_lone);
 }
 
 /// A layer's words, for finding which of OCR's readings they already give.
@@ -119,7 +143,13 @@ class PdfPageReader {
         Affine::scaling(image_.width / content_.page.width, image_.height / content_.page.height);
     Layer layer =
         checked_layer(content_, to_image, [this](const Words& place) { return reread(place); });
-    std::vector<Words> ink = unexplained_ink(layer);
+    std::vector<Words> ink;
+    std::string failure;
+    try {
+      ink = unexplained_ink(layer);
+    } catch (const Error& error) {
+      failure = std::string("ReadPage: ") + error.what();  // The layer's words are not lost.
+    }
 
     const bool layer_used =
         !layer.drawn.empty() || !layer.hidden.empty() || !layer.comments.empty();
@@ -130,6 +160,7 @@ class PdfPageReader {
     append(lines, std::move(layer.comments));
     Document document = document_of_lines(std::move(lines));
     document.type = !ocr_used ? "pdf" : layer_used ? "pdf+ocr" : "ocr";
+    document.exception = std::move(failure);
     return document;
   }
 
@@ -212,6 +243,7 @@ class PdfPageReader {
     };
     for (Words& run : ink) std::erase_if(run, is_repeat);
     std::erase_if(ink, [](const Words& run) { return run.empty(); });
+    drop_shapes(ink, layer.drawn);
     return ink;
   }
 
@@ -231,8 +263,10 @@ Document read_page(const Call& call, const PaddleReading& models, const Image& i
     return PdfPageReader(call, models, image, *page).read();
   const Pixmap pixels = image.picture().pixels(image.picture().detail(), Channels::native);
   const Affine to_image = stretch(pixels.size(), image.size());
-  Document document = document_of_lines(
-      lines_in_order(read_ink(call, models, {pixels, to_image, image.resolution / to_image.a})));
+  std::vector<Words> ink =
+      read_ink(call, models, {pixels, to_image, image.resolution / to_image.a});
+  drop_shapes(ink, {});
+  Document document = document_of_lines(lines_in_order(std::move(ink)));
   document.type = "ocr";
   return document;
 }

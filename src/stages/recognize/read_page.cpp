@@ -19,7 +19,10 @@ struct ReadPage : PaddleReading, Format {
 
   Document apply(const Call& call) const {
     Document page = read_page(call, *this, call.input<Image>());
-    return keepFormatting ? document(std::move(page.bboxes), page.type) : std::move(page);
+    if (!keepFormatting) return page;
+    Document formatted = document(std::move(page.bboxes), page.type);
+    formatted.exception = page.exception;
+    return formatted;
   }
 };
 
