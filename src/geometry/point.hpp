@@ -42,12 +42,14 @@ struct Bounds {
 
   double width() const { return right - left; }
   double height() const { return bottom - top; }
+  double area() const { return width() * height(); }
   Quad corners() const { return {{{left, top}, {right, top}, {right, bottom}, {left, bottom}}}; }
   Bounds padded(double by) const { return {left - by, top - by, right + by, bottom + by}; }
   /// Whether they overlap or touch.
   bool meets(const Bounds& other) const {
     return left <= other.right && other.left <= right && top <= other.bottom && other.top <= bottom;
   }
+  bool holds(Point p) const { return meets({p.x, p.y, p.x, p.y}); }
   Bounds united(const Bounds& other) const {
     return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
             std::max(bottom, other.bottom)};

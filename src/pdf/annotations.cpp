@@ -1,11 +1,10 @@
 #include "pdf/annotations.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/fail.hpp"
 #include "base/utf8.hpp"
-#include "pdf/words.hpp"
+#include "pdf/glyphs.hpp"
 
 namespace octavo::pdf {
 namespace {

@@ -17,7 +17,6 @@ Bounds intersection(const Bounds& a, const Bounds& b) {
           std::min(a.bottom, b.bottom)};
 }
 bool has_area(const Bounds& bounds) { return bounds.width() > 0 && bounds.height() > 0; }
-double area(const Bounds& bounds) { return bounds.width() * bounds.height(); }
 
 Affine matrix_of(const Pdfium& api, Address object) {
   Matrix matrix(api);
@@ -243,7 +242,7 @@ void Page::add_artwork(PdfContent& content) const {
     const Bounds place =
         intersection(bounds_of(parent.to_page(corners.bounds().corners())), parent.clip);
     if (!has_area(place)) continue;
-    const bool large_pattern = pattern && area(place) > 0.05 * area(bounds());
+    const bool large_pattern = pattern && place.area() > 0.05 * bounds().area();
     if (contours > 0 || large_pattern) {
       add_drawing({place, contours, filled ? contours : 0, large_pattern}, content.drawings);
     }

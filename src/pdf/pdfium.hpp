@@ -13,7 +13,7 @@ namespace octavo::pdf {
 using Address = std::uintptr_t;
 using ULong = unsigned long;
 
-/// Result, name and arguments. tests/pdf/declarations_test.cpp checks them against pypdfium2's.
+/// Result, name and arguments. tests/pdf/test_declarations.py checks them against pypdfium2's.
 // clang-format off
 #define OCTAVO_PDFIUM_FUNCTIONS(F) \
   F(void, FPDF_InitLibrary, ()) \

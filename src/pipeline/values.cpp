@@ -85,7 +85,7 @@ Value from_record(const Value& value, Kind kind, OffsetUnit unit, const Row& row
   });
 }
 
-void scale(std::vector<Box>& boxes, double factor) {
+void scale(std::span<Box> boxes, double factor) {
   const auto scaled = [&](int at) { return static_cast<int>(std::lround(at * factor)); };
   for (Box& box : boxes) {
     box.width = scaled(box.x + box.width) - scaled(box.x);
@@ -154,6 +154,11 @@ Value with_boxes_scaled(const Value& value, double factor) {
     } else if constexpr (std::is_same_v<T, NerOutput>) {
       T scaled = content;
       for (Entity& entity : scaled.entities) scale(entity.boxes, factor);
+      return scaled;
+    } else if constexpr (std::is_same_v<T, ImagePlacement>) {
+      T scaled = content;
+      scale(std::span(&scaled.box, 1), factor);
+      for (double& number : scaled.matrix) number *= factor;
       return scaled;
     } else {
       return value;

@@ -164,10 +164,13 @@ class Board {
     const Frame rule = step.spec().frame;
     Coordinates frame = step.inputs.empty() ? Coordinates() : frame_of(step.inputs[0]);
     const Value& resolution = step.stage.options()["resolution"];
-    if (rule == Frame::page) frame = {true, frame.picture, resolution.number()};
+    // A reader of a page's pictures places them on the page at its resolution.
+    if (rule == Frame::page || (rule == Frame::own && step.spec().paged && !resolution.is_null())) {
+      frame = {true, frame.picture, resolution.number()};
+    }
     if (rule == Frame::points) frame = {true, frame.picture, 72};
     if (!frame.known && step.spec().paged) frame.known = true;
-    if (!frame.known || rule == Frame::merged) return frame;
+    if (!frame.known) return frame;
 
     for (auto* sources : {&step.inputs, &step.optional_inputs}) {
       for (Source& source : *sources) {
@@ -175,6 +178,7 @@ class Board {
         const Coordinates given = frame_of(source);
         if (column == nullptr || !has_boxes(column->kind) || !given.known) continue;
         if (given.picture != frame.picture) {
+          if (rule == Frame::merged) continue;
           fail<ConfigError>(
               "{} cannot place the boxes of \"{}\" on \"{}\": they were found on {}.", step.id,
               source.column, step.inputs[0].column,
@@ -187,7 +191,8 @@ class Board {
   }
 
   static bool has_boxes(Kind kind) {
-    return kind == Kind::document || kind == Kind::boxes || kind == Kind::ner;
+    return kind == Kind::document || kind == Kind::boxes || kind == Kind::ner ||
+           kind == Kind::placement;
   }
 
   Columns columns_;

@@ -60,7 +60,9 @@ struct PdfDrawing {
 /// `pictures`, in `drawings`, and in words that are `unmapped`.
 struct PdfContent {
   PdfPage page;
-  std::vector<PdfWord> words;  ///< The page's in the order of drawing, then the annotations'.
+  /// The page's, then the annotations', in the order of drawing. A line with right-to-left writing
+  /// has its words and their letters in logical order.
+  std::vector<PdfWord> words;
   std::vector<PdfPicture> pictures;
   std::vector<PdfDrawing> drawings;
 };
