@@ -21,46 +21,6 @@ std::size_t root_of(std::vector<Run>& runs, std::size_t run) {
   return run;
 }
 
-/// For each 8-connected core, the ends of its runs: all that its convex hull needs.
-std::vector<std::vector<Point>> find_cores(const Pixmap& map, double threshold) {
-  const auto inside = [level = static_cast<int>(threshold * 255)](int value) {
-    return value > level;
-  };
-  std::vector<Run> runs;
-  std::size_t above = 0;  // The first run of the row above that a later run may touch.
-  for (int y = 0; y < map.height(); ++y) {
-    const std::size_t row_start = runs.size();
-    const std::uint8_t* const row = map.row(y);
-    const std::uint8_t* const end = row + map.width();
-    for (const std::uint8_t* at = row; (at = std::find_if(at, end, inside)) != end;) {
-      const auto first = static_cast<int>(at - row);
-      at = std::find_if_not(at, end, inside);
-      const auto last = static_cast<int>(at - row) - 1;
-      runs.push_back({y, first, last, runs.size()});
-      while (above < row_start && runs[above].last < first - 1) ++above;
-      for (std::size_t i = above; i < row_start && runs[i].first <= last + 1; ++i) {
-        const std::size_t a = root_of(runs, i);
-        const std::size_t b = root_of(runs, runs.size() - 1);
-        runs[std::max(a, b)].parent = std::min(a, b);
-      }
-    }
-    above = row_start;
-  }
-  std::vector<std::vector<Point>> cores;
-  std::vector<std::size_t> places(runs.size());
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const std::size_t root = root_of(runs, i);
-    if (root == i) {
-      places[i] = cores.size();
-      cores.emplace_back();
-    }
-    for (const int x : {runs[i].first, runs[i].last}) {
-      cores[places[root]].push_back({1.0 * x, 1.0 * runs[i].y});
-    }
-  }
-  return cores;
-}
-
 /// The mean over `quad` and its edges, with its corners moved to whole pixels as ScaleDP does.
 double mean_probability(const Pixmap& map, Quad quad) {
   for (Point& corner : quad) corner = {std::floor(corner.x + 1e-4), std::floor(corner.y + 1e-4)};
@@ -125,9 +85,49 @@ Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels,
   return result.view(0, 0, pixels.size());
 }
 
+std::vector<std::vector<Point>> connected_parts(const Pixmap& map, double threshold) {
+  const auto inside = [level = static_cast<int>(threshold * 255)](int value) {
+    return value > level;
+  };
+  std::vector<Run> runs;
+  std::size_t above = 0;  // The first run of the row above that a later run may touch.
+  for (int y = 0; y < map.height(); ++y) {
+    const std::size_t row_start = runs.size();
+    const std::uint8_t* const row = map.row(y);
+    const std::uint8_t* const end = row + map.width();
+    for (const std::uint8_t* at = row; (at = std::find_if(at, end, inside)) != end;) {
+      const auto first = static_cast<int>(at - row);
+      at = std::find_if_not(at, end, inside);
+      const auto last = static_cast<int>(at - row) - 1;
+      runs.push_back({y, first, last, runs.size()});
+      while (above < row_start && runs[above].last < first - 1) ++above;
+      for (std::size_t i = above; i < row_start && runs[i].first <= last + 1; ++i) {
+        const std::size_t a = root_of(runs, i);
+        const std::size_t b = root_of(runs, runs.size() - 1);
+        runs[std::max(a, b)].parent = std::min(a, b);
+      }
+    }
+    above = row_start;
+  }
+  std::vector<std::vector<Point>> cores;
+  std::vector<std::size_t> places(runs.size());
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::size_t root = root_of(runs, i);
+    if (root == i) {
+      places[i] = cores.size();
+      cores.emplace_back();
+    }
+    for (const int x : {runs[i].first, runs[i].last}) {
+      cores[places[root]].push_back({1.0 * x, 1.0 * runs[i].y});
+    }
+  }
+  return cores;
+}
+
 std::vector<TextRegion> db_regions(const Pixmap& probabilities, const DbOptions& options) {
   std::vector<TextRegion> regions;
-  for (const std::vector<Point>& points : find_cores(probabilities, options.binary_threshold)) {
+  for (const std::vector<Point>& points :
+       connected_parts(probabilities, options.binary_threshold)) {
     const Rect core = min_area_rect(points);
     if (core.height < options.least_core) continue;
     const double score = mean_probability(probabilities, core.corners());

@@ -31,6 +31,10 @@ Pixmap padded_with_white(const Pixmap& pixels, Size size);
 Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels,
                           engine::Precision precision);
 
+/// For each 8-connected part above `threshold` (0 to 1), the ends of its rows: all that its convex
+/// hull needs.
+std::vector<std::vector<Point>> connected_parts(const Pixmap& map, double threshold);
+
 /// The grown cores, from the top. As in OpenCV, whole coordinates are the centres of pixels.
 std::vector<TextRegion> db_regions(const Pixmap& probabilities, const DbOptions& options);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,9 @@ struct LineWord {
 struct LineReading {
   std::vector<LineWord> words;  ///< In reading order. The line's text is these, joined by spaces.
   double score = 0;
+  /// If set, this is a first glance, good enough to tell which way up the line is, and this
+  /// function finishes the reading.
+  std::function<LineReading()> finish;
 };
 
 }  // namespace octavo

@@ -13,6 +13,7 @@ struct Preset {
   std::string_view detector;  ///< A hub repository, as is `recognizer`.
   std::string_view recognizer;
   std::vector<std::string_view> scripts;  ///< As Tesseract's script detector names them.
+  std::string_view checker;               ///< A better recogniser for doubtful words, if any.
 };
 
 /// Best first, for any script that several read.

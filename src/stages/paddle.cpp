@@ -30,6 +30,14 @@ Bytes paddle_file(std::string_view repository, const std::string& file) try {
   fail("{} TesseractOcr reads pages without this model.", error.what());
 }
 
+std::shared_ptr<const LineModel> line_model(const Call& call, std::string_view name, int device) {
+  return call.model<LineModel>(fmt::format("recogniser {} {}", device, name), [&] {
+    const Bytes settings = paddle_file(name, "inference.yml");
+    return std::make_shared<LineModel>(paddle_file(name, "inference.onnx"),
+                                       read_dictionary(settings.view()), device);
+  });
+}
+
 }  // namespace
 
 std::vector<TextRegion> PaddleModels::find_lines(const Call& call, const Pixmap& pixels,
@@ -50,24 +58,22 @@ PaddleModels::Page PaddleModels::find_lines(const Call& call) const {
 
 std::vector<LineOnPage> PaddleReading::read_lines(const Call& call, const Pixmap& pixels,
                                                   const std::vector<TextRegion>& regions) const {
-  const LineReader reader = line_reader(call);
-  std::vector<LineOnPage> lines(regions.size());
-  parallel_for(lines.size(), [&](std::size_t i) {
-    lines[i] = read_either_way(reader, pixels, along_text(regions[i].rect));
-  });
-  return lines;
+  std::vector<Rect> lines(regions.size());
+  std::ranges::transform(regions, lines.begin(), &TextRegion::rect);
+  return read_page_lines(line_reader(call), pixels, lines);
 }
 
 LineReader PaddleReading::line_reader(const Call& call) const {
-  const std::string_view name = preset_for(call, preset).recognizer;
-  const auto model = call.model<LineModel>(fmt::format("recogniser {} {}", device, name), [&] {
-    const Bytes settings = paddle_file(name, "inference.yml");
-    return std::make_shared<LineModel>(paddle_file(name, "inference.onnx"),
-                                       read_dictionary(settings.view()), device);
-  });
-  const WordOptions options{.gap_ratio = wordGapRatio, .eager_spaces = spaceRecovery};
+  const Preset& models = preset_for(call, preset);
+  const std::string_view checker = models.checker.empty() ? models.recognizer : models.checker;
+  const WordReader reader{
+      .model = line_model(call, models.recognizer, device),
+      .checker = [&call, checker, device = device] { return line_model(call, checker, device); },
+      .better_checker = !models.checker.empty(),
+      .gap_ratio = wordGapRatio,
+      .eager_spaces = spaceRecovery};
   return {.sure_score = 0.8, .crop_size = line_size, .read = [=](const Pixmap& line) {
-            return read_words(*model, line, options);
+            return reader.read(line);
           }};
 }
 

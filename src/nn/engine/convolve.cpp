@@ -14,6 +14,9 @@ constexpr int kTileFloats = 4096;  // A tile's widest stage then stays in the fi
 constexpr int kTaskPixels = 1536;  // A multiple of kTileStep.
 constexpr int kLeastTaskRows = 4;  // Neighbouring tasks both convert the rows that they share.
 
+/// A filter that sums fewer inputs than this gains little time from 8 bits, and loses most.
+constexpr int kLeastQuickDepth = 48;
+
 /// The largest integer that an input becomes.
 float input_levels(int bytes) { return bytes == 1 ? 255 : 4095; }
 
@@ -120,9 +123,8 @@ Convolution::Convolution(const Layer& layer, const Kernels& kernels, bool quick)
     const int depth = static_cast<int>(filter.weights.size() / filter.outputs());
     const bool first = stages_.empty();
     const int inputs = first ? depth / (y_.size * x_.size) : depth;
-    const int least = 48;
     stages_.push_back(pack(filter, first ? y_.size : 1, inputs, kernels.lanes,
-                           quick && depth >= least ? kernels.quick : kernels.exact));
+                           quick && depth >= kLeastQuickDepth ? kernels.quick : kernels.exact));
     widest = std::max({widest, inputs, filter.outputs()});
   }
   tile_ = std::clamp(kTileFloats / widest / kTileStep, 1, 4) * kTileStep;

@@ -6,6 +6,9 @@
 namespace octavo::engine {
 namespace {
 
+/// A chain pays only while a tile of its maps fits in the cache.
+constexpr int kWidestChained = 2048;
+
 void for_operands(Layer& layer, auto&& visit) {
   for (Operand& input : layer.inputs) visit(input);
   if (layer.residual) visit(*layer.residual);
@@ -68,7 +71,8 @@ class Fuser {
       Layer& maker = first.op == Op::unfold ? layers_[first.inputs[0].layer] : first;
       return !maker.filters.empty() && absorb(maker.filters.back(), next.filters[0]);
     }
-    if (first.op == Op::convolve && next.op == Op::convolve && next.pointwise()) {
+    if (first.op == Op::convolve && next.op == Op::convolve && next.pointwise() &&
+        next.channels <= kWidestChained) {
       first.filters.push_back(std::move(next.filters[0]));
       first.channels = next.channels;
       return true;

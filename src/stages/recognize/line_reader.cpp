@@ -1,5 +1,6 @@
 #include "stages/recognize/line_reader.hpp"
 
+#include <numeric>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -19,12 +20,18 @@ constexpr double kOblong = 1.5;
 constexpr double kTallestCharacter = 3;
 /// Another way up must beat the expected one by this much, since "6" and "9" read well both ways.
 constexpr double kClearlyBetter = 0.1;
+constexpr std::size_t kScouts = 5;
 
 Rect turned(const Rect& rect, int quarter_turns) {
   const double angle = std::remainder(rect.angle + 90 * quarter_turns, 360);
   const bool sideways = quarter_turns % 2 != 0;
   return {rect.centre, sideways ? rect.height : rect.width, sideways ? rect.width : rect.height,
           angle == -180 ? 180 : angle + 0.0};
+}
+
+/// Another shape: `rect` turned about its centre, to an angle in (-180, 180].
+Rect tilted(const Rect& rect, double degrees) {
+  return turned({rect.centre, rect.width, rect.height, rect.angle + degrees}, 0);
 }
 
 Rect most_upright(const Rect& rect) {
@@ -41,6 +48,36 @@ double merit(const LineOnPage& line) {
   return line.reading.score * std::min(1.0, 2 * characters * line.rect.height / line.rect.width);
 }
 
+LineOnPage glance_at(const LineReader& reader, const Pixmap& page, const Rect& line) {
+  const Crop crop =
+      reader.crop_size ? straighten(page, line.corners(), reader.crop_size(line.width, line.height))
+                       : straighten(page, line);
+  return {reader.read(crop.pixels), line, crop.to_source};
+}
+
+LineOnPage finished(LineOnPage line) {
+  if (line.reading.finish) line.reading = line.reading.finish();
+  return line;
+}
+
+LineOnPage glance_either_way(const LineReader& reader, const Pixmap& page, const Rect& line,
+                             double page_angle = 0) {
+  std::vector<Rect> ways{line, inverted(line)};
+  const Rect upright = tilted(most_upright(tilted(line, -page_angle)), page_angle);
+  if (upright.height > line.height && upright.height < kTallestCharacter * upright.width) {
+    ways.insert(ways.begin(), upright);
+  }
+  LineOnPage best = glance_at(reader, page, ways[0]);
+  double to_beat = merit(best) + kClearlyBetter;
+  for (std::size_t i = 1; i < ways.size() && merit(best) < reader.sure_score; ++i) {
+    LineOnPage other = glance_at(reader, page, ways[i]);
+    if (merit(other) <= to_beat) continue;
+    to_beat = merit(other);
+    best = std::move(other);
+  }
+  return best;
+}
+
 }  // namespace
 
 Rect along_text(const Rect& rect) {
@@ -52,27 +89,42 @@ Rect along_text(const Rect& rect) {
 Rect inverted(const Rect& rect) { return turned(rect, 2); }
 
 LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& line) {
-  const Crop crop =
-      reader.crop_size ? straighten(page, line.corners(), reader.crop_size(line.width, line.height))
-                       : straighten(page, line);
-  return {reader.read(crop.pixels), line, crop.to_source};
+  return finished(glance_at(reader, page, line));
 }
 
 LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const Rect& line) {
-  std::vector<Rect> ways{line, inverted(line)};
-  const Rect upright = most_upright(line);
-  if (upright.height > line.height && upright.height < kTallestCharacter * upright.width) {
-    ways.insert(ways.begin(), upright);
+  return finished(glance_either_way(reader, page, line));
+}
+
+std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,
+                                        std::span<const Rect> lines) {
+  // A few of the longest lines tell which way up the page is.
+  std::vector<std::size_t> order(lines.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::size_t i) { return lines[i].width / lines[i].height; });
+  std::vector<LineOnPage> read(lines.size());
+  const std::size_t scouts = std::min(kScouts, lines.size());
+  parallel_for(scouts, [&](std::size_t i) {
+    read[order[i]] = glance_either_way(reader, page, along_text(lines[order[i]]));
+  });
+  std::array<double, 4> votes{};
+  for (const std::size_t i : std::span(order).first(scouts)) {
+    votes[std::lround(read[i].rect.angle / 90) & 3] += merit(read[i]) * read[i].rect.width;
   }
-  LineOnPage best = read_line(reader, page, ways[0]);
-  double to_beat = merit(best) + kClearlyBetter;
-  for (std::size_t i = 1; i < ways.size() && merit(best) < reader.sure_score; ++i) {
-    LineOnPage other = read_line(reader, page, ways[i]);
-    if (merit(other) <= to_beat) continue;
-    to_beat = merit(other);
-    best = std::move(other);
-  }
-  return best;
+  const auto quarters = static_cast<double>(std::ranges::max_element(votes) - votes.begin());
+  // Longest first, so that the workers end together.
+  parallel_for(lines.size(), [&](std::size_t i) {
+    LineOnPage& line = read[order[i]];
+    if (i >= scouts) {
+      const double up = 90 * quarters;
+      Rect relative = along_text(tilted(lines[order[i]], -up));
+      if (std::abs(relative.angle) > 135) relative = inverted(relative);
+      line = glance_either_way(reader, page, tilted(relative, up), up);
+    }
+    line = finished(std::move(line));
+  });
+  return read;
 }
 
 std::vector<Box> word_boxes(const LineOnPage& line, const Affine& to_image) {

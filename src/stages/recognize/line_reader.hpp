@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,10 @@ Rect inverted(const Rect& rect);
 LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& line);
 /// Reads `line` as it lies and, if that is doubtful, upside down; returns the better.
 LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const Rect& line);
+
+/// Reads all of a page's lines, expecting each to lie the way that the longest do.
+std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,
+                                        std::span<const Rect> lines);
 
 std::vector<Box> word_boxes(const LineOnPage& line, const Affine& to_image);
 /// `region`, turned the way that it was read, with the line's text.
