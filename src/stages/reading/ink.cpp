@@ -46,8 +46,8 @@ bool is_doubtful(const LineOnPage& line) {
 }
 
 /// The doubtful lines, longest first; none if they are only a small part of the text.
-std::vector<Rect> doubtful_lines(const std::vector<LineOnPage>& lines) {
-  std::vector<Rect> doubtful;
+std::vector<LineOnPage> doubtful_lines(const std::vector<LineOnPage>& lines) {
+  std::vector<LineOnPage> doubtful;
   double all_length = 0;
   double doubtful_length = 0;
   for (const LineOnPage& line : lines) {
@@ -55,24 +55,23 @@ std::vector<Rect> doubtful_lines(const std::vector<LineOnPage>& lines) {
     all_length += length_of(line);
     if (!is_doubtful(line)) continue;
     doubtful_length += length_of(line);
-    doubtful.push_back(line.rect);
+    doubtful.push_back(line);
   }
   if (doubtful_length < std::max(kLeastDoubtfulLength, kDoubtfulShare * all_length)) return {};
-  std::ranges::stable_sort(doubtful, std::greater(),
-                           [](const Rect& r) { return r.width / r.height; });
+  std::ranges::stable_sort(doubtful, std::greater(), length_of);
   return doubtful;
 }
 
 /// A small, clean page of some of the lines, which costs Tesseract far less than the real one. It
 /// needs some fifty letters, so a few lines are repeated.
-Pixmap specimen(const Pixmap& page, const std::vector<Rect>& lines) {
+Pixmap specimen(const Pixmap& page, const std::vector<LineOnPage>& lines) {
   constexpr int kHeight = 48;
   constexpr int kPitch = 64;
   constexpr int kWidth = 1600;
   constexpr int kRows = 10;
   Pixmap sheet({kWidth + 2 * kPitch, (kRows + 2) * kPitch}, 1, 255);
   for (int row = 0; row < kRows; ++row) {
-    const Rect& line = lines[row % lines.size()];
+    const Rect& line = lines[row % lines.size()].rect;
     const Size size = whole_size(line.width * kHeight / line.height, kHeight);
     const Pixmap crop =
         with_channels(straighten(page, line.corners(), size).pixels, Channels::grey);
@@ -87,12 +86,16 @@ Pixmap specimen(const Pixmap& page, const std::vector<Rect>& lines) {
 /// The script of the lines that read badly, if that is why they do; otherwise "".
 std::string foreign_script(const Call& call, const std::string& preset, const Pixmap& page,
                            const std::vector<LineOnPage>& lines) {
-  const std::vector<Rect> doubtful = doubtful_lines(lines);
+  const std::vector<LineOnPage> doubtful = doubtful_lines(lines);
   if (doubtful.empty()) return "";
   const auto tesseract = shared_tesseract(call, {.languages = {"osd"}, .oem = 0});
   const auto found = tesseract->detect_script(specimen(page, doubtful));
   const double needed = mean_score(lines) < kNonsenseScore ? kLikelyScript : kSureScript;
   if (!found || found->script_confidence < needed) return "";
+  // Only Latin's kin read as fair Latin. Any other script, found in lines that read tolerably, is
+  // Tesseract's view of a smudged fax.
+  const bool kin = found->script == "Cyrillic" || found->script == "Greek";
+  if (!kin && mean_score(doubtful) >= kNonsenseScore) return "";
   // Fraktur is a way of writing Latin.
   const std::string script = found->script == "Fraktur" ? "Latin" : found->script;
   return std::ranges::count(presets_for_script(script), preset) > 0 ? "" : script;
@@ -133,6 +136,10 @@ std::vector<Words> read_ink(const Call& call, const PaddleReading& models, const
     } catch (const Error& error) {
       fail("The page seems to be in {} script, which needs the preset {}. {}", script, able[0],
            error.what());
+    }
+    if (mean_score(lines) < kNonsenseScore) {
+      fail("Neither {} nor {} can read the page. Use TesseractOcr with its `lang`.", models.preset,
+           able[0]);
     }
   }
 
