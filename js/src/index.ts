@@ -1,4 +1,5 @@
 export { getStageSpec } from './catalogue.js'
+export * from './code.js'
 export {
   type Config,
   configure,

@@ -1,0 +1,98 @@
+/** The shown page's columns, a tab each. */
+import { useSignal } from '@preact/signals'
+import { type Document, exceptionOf, isSkipped } from 'octavo'
+import { downloadsOf, rowJson } from '../model/downloads.ts'
+import type { Layer } from '../model/marks.ts'
+import { saveFile } from '../state/browser.ts'
+import { review } from '../state/review.ts'
+import { layers, type Page, page, pages, type Run, run } from '../state/run.ts'
+import { Listing } from './CodePanel.tsx'
+import { Alert, Button, Placeholder, Tabs } from './controls.tsx'
+import { MarkList } from './MarkList.tsx'
+import { ReviewFooter, ReviewList } from './ReviewPanel.tsx'
+import { TextView } from './TextView.tsx'
+
+function LayerView({ layer: { column, marks }, value }: { layer: Layer; value: unknown }) {
+  const exception = exceptionOf(value)
+  if (isSkipped(value)) return <Placeholder>{exception}</Placeholder>
+  if (exception) return <Alert>{exception}</Alert>
+  if (column.kind === 'Document')
+    return <TextView column={column.name} document={value as Document} />
+  if (marks.length === 0) return <Placeholder>Nothing was found on this page.</Placeholder>
+  return (
+    <div class="scroller">
+      <MarkList marks={marks} />
+    </div>
+  )
+}
+
+function Downloads({ of: { file, columns, kept, status, pagesFound, pagesDone } }: { of: Run }) {
+  const files = downloadsOf(
+    file.name,
+    pages.value.map(({ row }) => row),
+    columns,
+    kept,
+  )
+  return (
+    <footer>
+      <p>{status === 'done' ? 'Download' : `Download ${pagesDone} of ${pagesFound} pages`}</p>
+      {files.map(({ label, name, content }) => (
+        <Button
+          key={name}
+          label={label}
+          icon="download"
+          onClick={() => saveFile(name, content())}
+        />
+      ))}
+    </footer>
+  )
+}
+
+function Columns({ of, shown: { row } }: { of: Run; shown: Page }) {
+  const chosen = useSignal('')
+  const idOf = ({ column }: Layer): string => `column ${column.name}`
+  const tabs = [
+    ...(review.value ? [{ id: 'review', title: 'Review' }] : []),
+    ...layers.value.map((layer) => ({
+      id: idOf(layer),
+      title: (
+        <>
+          {layer.column.name} <span class="count">{layer.marks.length}</span>
+        </>
+      ),
+    })),
+    ...(review.value ? [] : [{ id: 'row', title: 'Row' }]),
+  ]
+  const text = layers.value.findLast(({ column }) => column.kind === 'Document')
+  const usual = text && !review.value ? idOf(text) : (tabs[0]?.id as string)
+  const selected = tabs.some(({ id }) => id === chosen.value) ? chosen.value : usual
+  const layer = layers.value.find((it) => idOf(it) === selected)
+  const select = (id: string): void => {
+    chosen.value = id
+  }
+  return (
+    <Tabs label="Columns" tabs={tabs} selected={selected} onSelect={select}>
+      {layer && <LayerView layer={layer} value={row[layer.column.name]} />}
+      {selected === 'review' && <ReviewList />}
+      {selected === 'row' && (
+        <Listing label="The row, as JSON" code={rowJson(row, of.columns, of.kept, 2)} />
+      )}
+    </Tabs>
+  )
+}
+
+export function Inspector() {
+  const [of, shown] = [run.value, page.value]
+  return (
+    <section class="inspector" aria-label="Results">
+      {of && shown ? (
+        <>
+          <Columns of={of} shown={shown} />
+          {review.value ? <ReviewFooter /> : <Downloads of={of} />}
+        </>
+      ) : (
+        <Placeholder>Text and entities appear here as each page is read.</Placeholder>
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,249 @@
+/** The file's pages, as they arrive. */
+import { useSignal } from '@preact/signals'
+import { failureOf, type Image } from 'octavo'
+import { useEffect, useRef } from 'preact/hooks'
+import { type Layer, scaleBetween } from '../model/marks.ts'
+import { isDrawing } from '../model/wiring.ts'
+import { review } from '../state/review.ts'
+import {
+  columns,
+  file,
+  layers,
+  outdated,
+  type Page,
+  page,
+  pageIndex,
+  pages,
+  password,
+  type Run,
+  run,
+  running,
+  showPage,
+  start,
+} from '../state/run.ts'
+import { Alert, Button, counted, duration, Placeholder, roving } from './controls.tsx'
+import { Select } from './Field.tsx'
+import { Icon } from './Icon.tsx'
+import { Sheet } from './Sheet.tsx'
+import { openFile } from './Welcome.tsx'
+
+const ZOOMS = [1, 1.5, 2, 3, 4]
+const MAX_AWAITED = 6
+
+const numberOf = ({ row }: Page, index: number): number =>
+  (typeof row.page === 'number' ? row.page : index) + 1
+const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(0)
+
+function statusOf({ status, download, pagesFound, pagesDone, ms }: Run): string {
+  if (status === 'failed') return 'Broke off'
+  if (status === 'stopped') return `Stopped after ${counted(pagesDone, 'page')}`
+  if (status === 'done') {
+    const failed = pages.value.filter(({ row }) => failureOf(row)).length
+    return `${counted(pagesDone, 'page')} in ${duration(ms)}${failed ? `, ${failed} failed` : ''}`
+  }
+  if (download) {
+    const { repo, loaded, total } = download
+    return `Loading ${repo}: ${megabytes(loaded)}${total ? ` of ${megabytes(total)}` : ''} MB`
+  }
+  return pagesFound
+    ? `Reading page ${Math.min(pagesDone + 1, pagesFound)} of ${pagesFound}`
+    : 'Opening the file'
+}
+
+function Strip() {
+  const strip = useRef<HTMLElement>(null)
+  useEffect(() => {
+    strip.current
+      ?.querySelector('[aria-current=true]')
+      ?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+  }, [pageIndex.value])
+  const { pagesFound = 0 } = run.value ?? {}
+  const awaited = running.value
+    ? Math.max(0, Math.min(pagesFound - pages.value.length, MAX_AWAITED))
+    : 0
+  if (pages.value.length + awaited < 2) return null
+  return (
+    <nav
+      ref={strip}
+      class="strip"
+      aria-label="Pages"
+      onKeyDown={(event) => roving('button')(event)?.click()}
+    >
+      {pages.value.map((it, index) => {
+        const [picture] = it.pictures.values()
+        const failed = !!failureOf(it.row)
+        return (
+          <button
+            type="button"
+            class={failed ? 'is-failed' : undefined}
+            aria-label={`Page ${numberOf(it, index)}${failed ? ', failed' : ''}`}
+            aria-current={index === pageIndex.value}
+            tabIndex={index === pageIndex.value ? 0 : -1}
+            onClick={() => showPage(index)}
+          >
+            {picture && <img src={picture} alt="" loading="lazy" decoding="async" />}
+            <span>{numberOf(it, index)}</span>
+          </button>
+        )
+      })}
+      {Array.from({ length: awaited }, () => (
+        <div class="is-awaited" />
+      ))}
+    </nav>
+  )
+}
+
+function Failure({ message }: { message: string }) {
+  const unlock = (event: SubmitEvent): void => {
+    event.preventDefault()
+    password.value = String(new FormData(event.target as HTMLFormElement).get('password'))
+    start()
+  }
+  return (
+    <Alert>
+      {message}
+      {/password/i.test(message) && (
+        <form class="unlock" onSubmit={unlock}>
+          <input
+            type="password"
+            name="password"
+            aria-label="The file's password"
+            placeholder="Password"
+            autocomplete="off"
+            required
+          />
+          <button type="submit" class="button">
+            Unlock
+          </button>
+        </form>
+      )}
+    </Alert>
+  )
+}
+
+function Nothing() {
+  if (running.value) {
+    return (
+      <div class="awaited-sheet">
+        <p>The first run also loads its models, which can take a while.</p>
+      </div>
+    )
+  }
+  if (!run.value) return <Placeholder>Press Run to read this file.</Placeholder>
+  return (
+    <Placeholder>
+      {page.value ? 'This row has no picture to show.' : 'No page was read.'}
+    </Placeholder>
+  )
+}
+
+export function Viewer() {
+  const zoom = useSignal(0)
+  const chosenPicture = useSignal('')
+  /** The layers that the user has switched from how they start, by column. */
+  const switched = useSignal<string[]>([])
+
+  const shown = page.value
+  const pictures = columns.value.filter(({ name }) => shown?.pictures.has(name))
+  const wanted = review.value?.picture?.name ?? chosenPicture.value
+  const picture = pictures.find(({ name }) => name === wanted) ?? pictures[0]
+  const placed = picture
+    ? layers.value.filter(({ column, marks }) => marks.length > 0 && scaleBetween(column, picture))
+    : []
+  // A drawing has its boxes already.
+  const isVisible = ({ column }: Layer): boolean =>
+    switched.value.includes(column.name) === (!!picture && isDrawing(picture))
+  const flip = (name: string): void => {
+    const others = switched.value.filter((it) => it !== name)
+    switched.value = others.length < switched.value.length ? others : [...others, name]
+  }
+  const failure = run.value?.failure ?? (shown && failureOf(shown.row))
+  const { pagesFound = 0, pagesDone = 0, download } = run.value ?? {}
+  const progress = download?.total ? download.loaded / download.total : pagesDone / pagesFound
+
+  return (
+    <section class="viewer" aria-label="Document">
+      <div class="bar">
+        <button type="button" class="chooser" title="Choose another file" onClick={openFile}>
+          <Icon name="file" /> <strong>{file.value?.name}</strong>
+          <Icon name="chevron" />
+        </button>
+        <p class="status" role="status">
+          {run.value && statusOf(run.value)}
+        </p>
+        {running.value &&
+          (progress ? (
+            <progress key="known" aria-label="Progress" value={progress} />
+          ) : (
+            <progress aria-label="Progress" />
+          ))}
+      </div>
+      {outdated.value && (
+        <div class="outdated">
+          The pipeline has changed since this run.
+          <Button label="Run again" look="quiet" onClick={start} />
+        </div>
+      )}
+      {failure && <Failure message={failure} />}
+      <div class="desk" style={{ '--zoom': ZOOMS[zoom.value] }}>
+        {shown && picture ? (
+          <Sheet
+            key={pageIndex.value}
+            url={shown.pictures.get(picture.name) as string}
+            image={shown.row[picture.name] as Image}
+            frame={picture}
+            label={`Page ${numberOf(shown, pageIndex.value)}`}
+            layers={placed.map((layer) => ({ ...layer, visible: isVisible(layer) }))}
+          />
+        ) : (
+          !failure && <Nothing />
+        )}
+      </div>
+      {picture && (
+        <div class="tools">
+          {pictures.length > 1 && !review.value && (
+            <Select
+              label="Picture"
+              value={picture.name}
+              choices={pictures.map(({ name }) => name)}
+              onChange={(name) => {
+                chosenPicture.value = name
+                switched.value = []
+              }}
+            />
+          )}
+          <fieldset class="chips" aria-label="Boxes to show">
+            {!review.value &&
+              placed.map((layer) => (
+                <button
+                  key={layer.column.name}
+                  type="button"
+                  class="chip"
+                  aria-pressed={isVisible(layer)}
+                  onClick={() => flip(layer.column.name)}
+                >
+                  {layer.column.name}
+                </button>
+              ))}
+          </fieldset>
+          <Button
+            label="Zoom out"
+            icon="minus"
+            look="icon"
+            disabled={zoom.value === 0}
+            onClick={() => zoom.value--}
+          />
+          <span class="zoom">{zoom.value ? `${ZOOMS[zoom.value]}×` : 'Fit'}</span>
+          <Button
+            label="Zoom in"
+            icon="plus"
+            look="icon"
+            disabled={zoom.value === ZOOMS.length - 1}
+            onClick={() => zoom.value++}
+          />
+        </div>
+      )}
+      <Strip />
+    </section>
+  )
+}
