@@ -16,6 +16,8 @@ export interface CodeOptions {
   imports?: boolean
   /** Spaces for each level; by default 4. */
   indent?: number
+  /** The length past which a list is broken into lines; by default 100. */
+  width?: number
   /** A file's name. If given, the code goes on to read that file into `rows`. */
   input?: string
 }
@@ -29,7 +31,6 @@ interface Spelling {
 
 type Style = Required<Omit<CodeOptions, 'language' | 'input'>> & { input?: string | undefined }
 
-const WIDTH = 100
 const SETTINGS = ['id', 'enabled', 'when', 'barrier', 'runtime'] as const
 const USUAL_SETTINGS: StageSettings = { id: '', enabled: true, barrier: false }
 
@@ -71,11 +72,11 @@ function spell(descriptor: StageDescriptor, inPythonUnits: boolean): Spelling {
   return { name: spec.name, options: [...options], settings }
 }
 
-/** Items between brackets: on one line if they fit at the first level, or else one a line. */
-function wrapped(open: string, items: string[], close: string, { indent }: Style): string {
+/** Items between brackets: on one line if that fits two levels in, or else one a line. */
+function wrapped(open: string, items: string[], close: string, { indent, width }: Style): string {
   if (items.length === 0) return open.trimEnd() + close.trimStart()
   const line = open + items.join(', ') + close
-  if (!line.includes('\n') && indent + line.length < WIDTH) return line
+  if (!line.includes('\n') && 2 * indent + line.length < width) return line
   return block(open.trimEnd(), items, close.trimStart(), indent)
 }
 
@@ -122,7 +123,8 @@ function python(stages: Spelling[], style: Style): string {
   const names = imported('PipelineModel', stages)
   const line = `from octavo import ${names.join(', ')}`
   return paragraphs(
-    imports && (line.length <= WIDTH ? line : block('from octavo import (', names, ')', indent)),
+    imports &&
+      (line.length <= style.width ? line : block('from octavo import (', names, ')', indent)),
     block(`${variable} = PipelineModel([`, items, '])', indent),
     input !== undefined && `rows = ${variable}.transform(${pythonLiteral(input)})`,
   )
@@ -167,12 +169,24 @@ export function pipelineCode(
   descriptors: readonly StageDescriptor[],
   options: CodeOptions = {},
 ): string {
-  refuseUnknown(options, ['language', 'variable', 'imports', 'indent', 'input'], 'code option')
-  const { language = 'typescript', variable = 'pipeline', imports = true, indent = 4 } = options
+  const {
+    language = 'typescript',
+    variable = 'pipeline',
+    imports = true,
+    indent = 4,
+    width = 100,
+    input,
+    ...others
+  } = options
+  refuseUnknown(
+    others,
+    ['language', 'variable', 'imports', 'indent', 'width', 'input'],
+    'code option',
+  )
   refuseUnknown({ [language]: true }, Object.keys(WRITERS), 'language')
   if (!/^[A-Za-z_]\w*$/.test(variable)) throw new ConfigError(`"${variable}" is no variable name.`)
   const stages = descriptors.map((it) => spell(it, language === 'python' || language === 'cpp'))
-  return WRITERS[language](stages, { variable, imports, indent, input: options.input })
+  return WRITERS[language](stages, { variable, imports, indent, width, input })
 }
 
 /** The POSIX shell command that runs a pipeline file on an input, and prints the rows. */

@@ -12,6 +12,9 @@ const LANGUAGES: { id: Language; title: string; extension: string }[] = [
   { id: 'json', title: 'JSON', extension: 'json' },
 ]
 
+/** In letters: what the panel usually has room for. */
+const WIDTH = 64
+
 const TOKENS =
   /(?<text>"(?:[^"\\]|\\.)*"(?<key>:)?|'(?:[^'\\]|\\.)*'|<[\w/.]+>)|(?<constant>-?\b\d[\d.e+-]*|\b(?:[Tt]rue|[Ff]alse|null|None)\b)|(?<keyword>#include|\b(?:import|from|const|new|await|auto|int)\b)|(?<name>\b[A-Z]\w*)/g
 
@@ -44,7 +47,7 @@ export function CodePanel() {
   const input = file.value?.name ?? 'document.pdf'
   const sound = of && wiring?.problems.length === 0
   const indent = language === 'python' ? 4 : 2
-  const code = sound ? pipelineCode(of.stages, { language, input, indent }) : ''
+  const code = sound ? pipelineCode(of.stages, { language, input, indent, width: WIDTH }) : ''
   const command = shellCommand('pipeline.json', input)
   const select = (id: Language): void => {
     chosen.value = id

@@ -76,7 +76,11 @@ export function PipelinePanel() {
           <Icon name="plus" /> Add a stage
         </button>
       </div>
-      <footer class={problems.size > 0 ? 'is-troubled' : undefined} aria-live="polite">
+      <footer
+        class={problems.size > 0 ? 'is-troubled' : undefined}
+        aria-live="polite"
+        aria-busy={of !== draft.value}
+      >
         {!verdict.value && 'Loading the engine…'}
         {wiring &&
           (problems.size > 0
