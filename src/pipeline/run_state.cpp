@@ -28,6 +28,11 @@ std::shared_ptr<SharedModel> shared_model(const std::string& key) {
   return entry;
 }
 
+bool is_same(const Bytes& a, const Bytes& b) {
+  if (!a.file().empty() || !b.file().empty()) return a.file() == b.file();
+  return a.size() == b.size() && (a.view().data() == b.view().data() || a.view() == b.view());
+}
+
 }  // namespace
 
 std::shared_ptr<const void> RunState::model(
@@ -49,6 +54,19 @@ std::shared_ptr<const void> RunState::model(
     throw;
   }
   return entry->model;
+}
+
+Pages RunState::shared_pages(const Step& step, const Bytes& file,
+                             const std::function<Pages()>& open) {
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto last = last_opened_.find(&step);
+    if (last != last_opened_.end() && is_same(last->second.first, file)) return last->second.second;
+  }
+  Pages pages = open();
+  const std::scoped_lock lock(mutex_);
+  last_opened_[&step] = {file, pages};
+  return pages;
 }
 
 void release_models() {

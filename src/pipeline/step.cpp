@@ -222,7 +222,11 @@ Fan Step::open(Origin origin, const Row& row) const {
   file->failure = input_failure(*this, file->call);
   if (file->failure.empty()) {
     file->failure = attempt(*this, [&] {
-      file->pages = stage.behaviour().pages(file->call);
+      const Call& call = file->call;
+      const auto open = [&] { return stage.behaviour().pages(call); };
+      const bool one_page = call.page() && call.inputs().size() == 1;
+      const Bytes* bytes = one_page ? call.inputs()[0].get_if<Bytes>() : nullptr;
+      file->pages = bytes != nullptr ? origin.run.shared_pages(*this, *bytes, open) : open();
       file->chosen = chosen_pages(*this, file->call, file->pages.count);
     });
   }

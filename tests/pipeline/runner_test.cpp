@@ -63,6 +63,21 @@ TEST(Runner, ChainedReadersDoNotMultiplyRows) {
   EXPECT_THAT(texts(rows, "again"), ElementsAre("a", "b"));
 }
 
+TEST(Runner, RowsThatNameTheirPagesOpenTheirFileOnce) {
+  int opened = 0;
+  StageSpec spec = Split::describe().spec();
+  spec.bind = [&](const Row&) {
+    return Behaviour{.pages = [&](const Call& call) { return ++opened, Split{}.pages(call); }};
+  };
+  const auto page = [](const char* file, int number) {
+    return Row{{"content", Bytes(file)}, {"page", number}};
+  };
+  const auto rows = Pipeline{Stage(completed(spec), {}, Dialect::python)}.transform(
+      {page("a,b", 0), page("a,b", 1), page("c,d", 1)}, {.threads = 1});
+  EXPECT_THAT(texts(rows), ElementsAre("a", "b", "d"));
+  EXPECT_EQ(opened, 2);
+}
+
 TEST(Runner, RowsThatNameTheirPagesRegroupByPath) {
   const auto page = [](const char* path, int number, const char* text) {
     return Row{{"path", path}, {"page", number}, {"text", text}};

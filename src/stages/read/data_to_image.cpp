@@ -28,9 +28,10 @@ struct DataToImage : ImageType {
 
   Pages pages(const Call& call) const {
     const ImageFile file(call.input<Bytes>());
-    const Value& column = call.row()["resolution"];
-    const double given = !column.is_null() && column.number() > 0 ? column.number() : resolution;
-    return {file.frame_count(), [this, file, given](int frame, const Call&) -> Outputs {
+    return {file.frame_count(), [this, file](int frame, const Call& visit) -> Outputs {
+              const Value& column = visit.row()["resolution"];
+              const bool stated = !column.is_null() && column.number() > 0;
+              const double given = stated ? column.number() : resolution;
               Image image = checked_image(file, frame, imageType);
               if (given > 0) {
                 image.resolution = static_cast<int>(std::lround(std::min(given, kMaxResolution)));
