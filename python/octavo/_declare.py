@@ -46,7 +46,7 @@ def _kind(hint: Any, what: str) -> str:
 def _params(cls: type, inherited: dict[str, Any]) -> dict[str, Any]:
     params = {name: dict(param) for name, param in inherited.items()}
     for name, hint in inspect.get_annotations(cls, eval_str=True).items():
-        if name.startswith("_") or name == "outputCol" or get_origin(hint) is ClassVar:
+        if name.startswith("_") or name == "outputCol" or ClassVar in (hint, get_origin(hint)):
             continue
         if _without_none(hint) not in PARAM_TYPES:
             raise TypeError(

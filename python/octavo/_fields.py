@@ -1,11 +1,11 @@
 """A dataclass for each of the core's field lists. `records` adds their methods."""
 
 from dataclasses import field, make_dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _core
 
-SCHEMAS = _core.describe_schemas()
+SCHEMAS: dict[str, dict[str, str]] = _core.describe_schemas()
 
 _PLAIN = {"string": str, "binary": bytes, "boolean": bool, "int": int, "double": float}
 
@@ -43,6 +43,7 @@ for _name, _types in SCHEMAS.items():
     )
     globals()[_name].__module__ = __name__
 
-if TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any: ...
+if TYPE_CHECKING:  # Users' type checkers read the generated _fields.pyi instead.
+    Box: TypeAlias = Any
+    Document: TypeAlias = Any
+    Image: TypeAlias = Any

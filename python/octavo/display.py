@@ -93,7 +93,7 @@ def show_ner(data: Any, column: str = "ner", limit: int = 20, truncate: bool = T
     """Shows a table of the first `limit` entities, and any failures that come before the last."""
     header = ("path", "page", "entity_group", "score", "word", "start", "end")
     lines: list[list[str]] = []
-    failures = []
+    failures: list[View] = []
     for index, row in enumerate(_rows(data, [column, "page"])):
         ner = _cell(row, column)
         if ner is None:

@@ -1,7 +1,6 @@
 """Scores extracted data against the truth."""
 
 from collections.abc import Mapping
-from statistics import fmean
 from typing import Any
 
 
@@ -11,7 +10,8 @@ def calculate_similarity(a: Any, b: Any) -> float:
     if a == b:
         return 1.0
     if isinstance(a, Mapping) and isinstance(b, Mapping):
-        return fmean([calculate_similarity(a[name], b[name]) for name in a if name in b] or [0])
+        scores = [calculate_similarity(a[name], b[name]) for name in a if name in b]
+        return sum(scores) / max(len(scores), 1)
     if isinstance(a, list) and isinstance(b, list):
         return sum(map(calculate_similarity, a, b)) / max(len(a), len(b))
     if isinstance(a, str) and isinstance(b, str):

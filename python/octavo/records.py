@@ -61,8 +61,7 @@ class Box(_fields.Box):
         return {"text": self.text}
 
     def to_string(self) -> Box:
-        self.text = str(self.text)
-        return self
+        return replace(self, text=str(self.text))
 
     def is_rotated(self) -> bool:
         return _core.is_rotated(self)

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from samples import PAGES, write_scan
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -9,9 +9,9 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from samples import PAGES, ROOT, Shout, Width, main_stages, plain
 
 from octavo import ConfigError, PandasPipeline, PdfDataToImage, PipelineModel, TesseractOcr
+from samples import PAGES, ROOT, Shout, Width, main_stages, plain
 
 TABLES = {
     "dicts": (list, list),
@@ -115,7 +115,7 @@ def test_an_arrow_stream_is_read_lazily():
 
 
 def test_pandas_keeps_its_types_and_labels(files):
-    frame = pd.DataFrame(files, index=["x", "y", "z"]).assign(kind=pd.Categorical("aab"))
+    frame = pd.DataFrame(files, index=["x", "y", "z"]).assign(kind=pd.Categorical(list("aab")))
     frame.loc["z", "content"] = None
     result = PipelineModel([PdfDataToImage(resolution=300), Width()]).transform(frame)
     assert list(result.index) == ["x", "x", "y", "z"]

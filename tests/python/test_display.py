@@ -4,10 +4,10 @@ from types import SimpleNamespace
 import pandas as pd
 import polars as pl
 import pytest
-from samples import PAGES
 
 from octavo import Document, Entity, NerOutput, PdfDataToImage, PipelineModel, TesseractOcr
 from octavo.display import Rows, show_json
+from samples import PAGES
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import pickle
 import numpy as np
 import PIL.Image
 import pytest
-from samples import PAGES, ROOT, picture
 
 from octavo import Box, DataToImage, Document, Image, OctavoError, PipelineModel, TesseractOcr
+from samples import PAGES, ROOT, picture
 
 
 def golden(name):

@@ -4,9 +4,9 @@ import itertools
 import threading
 
 import pytest
-from samples import ROOT, Shout, run_script
 
 from octavo import Stage
+from samples import ROOT, Shout, run_script
 
 
 def test_stream_reads_only_a_little_ahead():

@@ -9,7 +9,6 @@ import pyspark.ml
 import pytest
 from pyspark.ml.feature import SQLTransformer
 from pyspark.sql.types import StructType
-from samples import PAGES, ROOT, Shout, Width, main_stages, plain, write_blank_pdf
 
 import octavo
 from octavo import (
@@ -21,6 +20,7 @@ from octavo import (
     TesseractOcr,
     read_pages,
 )
+from samples import PAGES, ROOT, Shout, Width, main_stages, plain, write_blank_pdf
 
 SCHEMAS = json.loads((ROOT / "tests/goldens/schemas.json").read_text())
 

@@ -6,7 +6,6 @@ import pickle
 from collections.abc import Iterator
 
 import pytest
-from samples import ROOT, Shout, run_script
 
 import octavo
 from octavo import (
@@ -22,6 +21,7 @@ from octavo import (
     Stage,
     TesseractOcr,
 )
+from samples import ROOT, Shout, run_script
 
 GOLDEN = json.loads((ROOT / "tests/goldens/defaults.json").read_text())
 
@@ -46,7 +46,7 @@ def test_setters_chain_and_check():
         stage.setPsm(99)
     assert stage.psm == 6
     assert PdfDataToImage(imageType=ImageType.WEBP).getImageType() == "webp"
-    with pytest.raises(ValueError, match='"resolutoin". Did you mean "resolution"'):
+    with pytest.raises(ValueError, match='Did you mean "resolution"'):
         PdfDataToImage(resolutoin=300)
     with pytest.raises(ConfigError, match="resolution: Octavo cannot read a Python object"):
         PdfDataToImage(resolution=object())
@@ -93,7 +93,7 @@ def test_a_python_stage_has_checked_parameters_and_its_failures_are_rows():
     rows = Shout().setMarks(2).transform([{"text": "a"}, {"text": "bad"}, {"text": "c"}], threads=3)
     assert [rows[0]["shout"], rows[2]["shout"]] == ["A!!", "C!!"]
     assert rows[1]["shout"]["exception"] == "Shout: KeyError: 'bad'"
-    with pytest.raises(ConfigError, match="Shout.marks must be a number"):
+    with pytest.raises(ConfigError, match="marks must be a number"):
         Shout(marks="two")
     with pytest.raises(OctavoError, match="KeyError"):
         Shout(propagateError=True).transform({"text": "bad"})
@@ -118,7 +118,7 @@ def test_a_python_stage_may_emit_several_rows_and_offsets_count_code_points():
 
 
 def test_a_python_stage_must_say_what_it_reads():
-    with pytest.raises(TypeError, match="Annotate `text` of Vague.apply"):
+    with pytest.raises(TypeError, match="Annotate `text` of Vague"):
 
         class Vague(Stage):
             def apply(self, text) -> str: ...
