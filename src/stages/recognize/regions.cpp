@@ -27,46 +27,58 @@ bool is_nested(std::span<const Box> boxes, const BoxIndex& index, std::size_t i)
   });
 }
 
-/// Box `i` as a line, each end longer by `ratio` heights, or as far as the next box on that line.
-Rect lengthened(std::span<const Box> boxes, const BoxIndex& index, std::size_t i, double ratio) {
-  Rect line = along_text(rect_of(boxes[i]));
-  const double growth = ratio * line.height;
-  double before = growth;
-  double after = growth;
+/// `line` with its ends moved out by `along` and its top and bottom by `across`, but none of them
+/// into one of `others`, the boxes that are parallel to it.
+Rect grown(const Rect& line, double along, double across, std::span<const Quad> others) {
+  const Bounds own{-line.width / 2, -line.height / 2, line.width / 2, line.height / 2};
+  Bounds room{own.left - along, own.top - across, own.right + along, own.bottom + across};
   const Affine to_line = line.to_page().inverse();
-  for (const std::size_t j : index.meeting(bounds_of(boxes[i]).padded(growth))) {
-    if (j == i || !are_parallel(boxes[i], boxes[j])) continue;
-    const Bounds other = bounds_of(to_line(corners(boxes[j])));
-    const double shared =
-        std::min(other.bottom, line.height / 2) - std::max(other.top, -line.height / 2);
-    if (shared < std::min(line.height, other.height()) / 2) continue;
-    const double end = line.width / 2;
-    if (other.right > end) after = std::min(after, std::max(0.0, other.left - end));
-    if (other.left < -end) before = std::min(before, std::max(0.0, -end - other.right));
+  for (const Quad& quad : others) {
+    const Bounds other = bounds_of(to_line(quad));
+    const double shared = std::min(other.bottom, own.bottom) - std::max(other.top, own.top);
+    if (shared >= std::min(own.height(), other.height()) / 2) {
+      if (other.left < own.left) room.left = std::clamp(other.right, room.left, own.left);
+      if (other.right > own.right) room.right = std::clamp(other.left, own.right, room.right);
+    } else if (other.left < own.right && other.right > own.left) {
+      if (other.top < own.top) room.top = std::clamp(other.bottom, room.top, own.top);
+      if (other.bottom > own.bottom) room.bottom = std::clamp(other.top, own.bottom, room.bottom);
+    }
   }
-  line.centre = line.to_page()(Point{(after - before) / 2, 0});
-  line.width += before + after;
-  return line;
+  const Point centre{(room.left + room.right) / 2, (room.top + room.bottom) / 2};
+  return {line.to_page()(centre), room.width(), room.height(), line.angle};
 }
 
-/// The lines to read, in the Image's pixels.
-std::vector<Rect> lines_of(const Regions& options, const std::vector<Box>& boxes, Size image) {
+/// A line to read, in the Image's pixels.
+struct Region {
+  Rect line;  ///< With `endPadding`.
+  Rect crop;  ///< With `padding` too.
+};
+
+std::vector<Region> regions_of(const Regions& options, const std::vector<Box>& boxes, Size image) {
   const Bounds page{0, 0, 1.0 * image.width, 1.0 * image.height};
   const BoxIndex index(boxes);
-  std::vector<Rect> lines;
+  std::vector<Region> regions;
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     if (boxes[i].width <= 0 || boxes[i].height <= 0 || !bounds_of(boxes[i]).meets(page)) continue;
     if (options.dropNested && is_nested(boxes, index, i)) continue;
-    lines.push_back(lengthened(boxes, index, i, options.endPadding));
+    const Rect line = along_text(rect_of(boxes[i]));
+    const double ends = options.endPadding * line.height;
+    const double padding = options.padding / options.scaleFactor;
+    std::vector<Quad> others;
+    for (const std::size_t j : index.meeting(bounds_of(boxes[i]).padded(ends + 2 * padding))) {
+      if (j != i && are_parallel(boxes[i], boxes[j])) others.push_back(corners(boxes[j]));
+    }
+    regions.push_back({grown(line, ends, 0, others), grown(line, ends + padding, padding, others)});
   }
-  return lines;
+  return regions;
 }
 
 }  // namespace
 
 std::vector<Box> Regions::read_regions(const Call& call, const LineReader& reader) const {
   const auto& image = call.input<Image>();
-  const std::vector<Rect> regions = lines_of(*this, bboxes_of(call.inputs().at(1)), image.size());
+  const std::vector<Region> regions =
+      regions_of(*this, bboxes_of(call.inputs().at(1)), image.size());
   if (regions.empty()) return {};
   const Pixmap page = image.picture().pixels(scaled(image.size(), scaleFactor), reader.channels);
   const Affine to_image = stretch(page.size(), image.size());
@@ -81,12 +93,11 @@ std::vector<Box> Regions::read_regions(const Call& call, const LineReader& reade
   };
   std::vector<std::vector<Box>> found(regions.size());
   parallel_for(regions.size(), [&](std::size_t i) {
-    const Rect& region = regions[i];
-    const Rect on_page{to_page(region.centre), region.width * scaleFactor,
-                       region.height * scaleFactor, region.angle};
-    const LineOnPage line = read(on_page.padded(padding));
+    const Rect& crop = regions[i].crop;
+    const LineOnPage line = read(
+        {to_page(crop.centre), crop.width * scaleFactor, crop.height * scaleFactor, crop.angle});
     if (line.reading.words.empty() || line.reading.score < scoreThreshold) return;
-    const Box whole = region_box(line, region);
+    const Box whole = region_box(line, regions[i].line);
     if (onlyRotated && !is_rotated(whole)) return;
     found[i] = boxLevel == "word" ? word_boxes(line, to_image) : std::vector{whole};
   });

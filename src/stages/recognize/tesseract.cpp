@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/utf8.hpp"
 #include "geometry/box.hpp"
+#include "imaging/isolate_line.hpp"
 #include "imaging/warp.hpp"
 #include "ocr/languages.hpp"
 #include "text/box_ranges.hpp"
@@ -78,9 +79,18 @@ std::vector<Box> parse_tsv(std::string_view tsv) {
   return words;
 }
 
+/// Tesseract finds a line's baseline on a thresholded copy, which fails on small print.
+Size crop_size(double width, double height) {
+  constexpr double kLeastHeight = 48;
+  constexpr double kMostEnlargement = 4;
+  const double scale = std::min(std::clamp(kLeastHeight / height, 1.0, kMostEnlargement),
+                                kLongestSide / std::max(width, height));
+  return whole_size(width * scale, height * scale);
+}
+
 LineReading read_line(const Tesseract& tesseract, const Pixmap& line) {
   LineReading reading;
-  for (Box& word : read_words(tesseract, line, kSingleLine)) {
+  for (Box& word : read_words(tesseract, isolate_line(line), kSingleLine)) {
     reading.score += word.score;
     reading.words.push_back({.text = word.text, .score = word.score, .bounds = bounds_of(word)});
   }
@@ -121,7 +131,8 @@ std::shared_ptr<const Tesseract> TesseractEngine::engine(const Call& call) const
 
 LineReader TesseractEngine::line_reader(const Call& call) const {
   return {.channels = Channels::grey,
-          .sure_score = 0.8,
+          .sure_score = 0.7,
+          .crop_size = crop_size,
           .read = [tesseract = engine(call)](const Pixmap& line) {
             return read_line(*tesseract, line);
           }};
