@@ -78,7 +78,10 @@ Pixmap isolate_line(const Pixmap& grey) {
   const int top = tops[tops.size() / 2];
   const int bottom = bottoms[bottoms.size() / 2];
   for (const Blot& blot : blots) {
-    if ((blot.top == 0 && blot.bottom < top) || (blot.bottom == height - 1 && blot.top > bottom)) {
+    // An accent over a capital lies up to half an x-height above the small letters.
+    const bool is_cut = blot.top == 0 || blot.bottom == height - 1;
+    const int gap = std::max(top - blot.bottom, blot.top - bottom);
+    if (gap > (is_cut ? 0 : 0.65 * (bottom - top))) {
       for (const Pixel& pixel : blot.pixels) {
         for_neighbours(pixel, line.size(), [&](int x, int y) { line.row(y)[x] = paper; });
       }

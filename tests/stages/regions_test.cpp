@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "geometry/box.hpp"
+#include "nn/graph_writer.hpp"
 #include "octavo/pipeline.hpp"
+#include "support/files.hpp"
 #include "support/goldens.hpp"
 #include "support/pages.hpp"
 
@@ -105,6 +107,54 @@ TEST(Regions, ANarrowWordStaysUpright) {
   const Document document = recognize(page.row({shape}));
   EXPECT_EQ(document.text, "7");
   EXPECT_EQ(document.bboxes.at(0).angle, 0);
+}
+
+TEST(Regions, AShortLineFollowsItsPage) {
+  for (const double angle : {0, 180}) {
+    test::Page page({500, 200});
+    const std::vector<Box> lines{page.write("The number of the locker", {250, 50}, angle),
+                                 page.write("9869", {250, 140}, angle)};
+    std::vector<Box> shapes;
+    for (const Box& line : lines) shapes.push_back(box_from_polygon(corners(line)));
+    EXPECT_EQ(recognize(page.row(shapes)).text, "The number of the locker 9869");
+  }
+}
+
+TEST(Regions, TheLinesAboveAndBelowStayOutOfAGenerousBox) {
+  test::Page page({500, 160});
+  page.write("gypsy jugs gypsy jugs gypsy jugs", {250, 44});
+  const Box line = page.write("Total due", {250, 80});
+  page.write("Bill the third hill Bill the third", {250, 116});
+  EXPECT_EQ(recognize(page.row({padded(line, 10)})).text, "Total due");
+}
+
+TEST(Regions, AccentsAreNotTakenForAnotherLine) {
+  test::Page page({500, 100});
+  const Box line = page.write("École aux Étangs", {250, 50});
+  EXPECT_EQ(recognize(page.row({line}), {{"lang", List{"fr"}}}).text, line.text);
+}
+
+TEST(Regions, AnOrientationModelDecidesIfOneIsGiven) {
+  // This one calls a line inverted if its left half is the lighter.
+  GraphWriter graph;
+  const auto input = graph.input("x", Element::float32, {1, 3, 80, 160});
+  const auto halves = graph.node("Reshape", {input, graph.integers({1, 240, 2, 80})});
+  const auto light =
+      graph.node("ReduceMean", {halves},
+                 {{"axes", std::vector<std::int64_t>{1, 3}}, {"keepdims", std::int64_t{0}}});
+  graph.output(graph.node("Neg", {light}), Element::float32);
+  const test::TempFolder folder;
+  const std::string model = folder.write("model.onnx", std::move(graph).finish().onnx);
+
+  test::Page page({600, 200});
+  page.write("Upright", {200, 50});
+  page.write("Inverted", {400, 140}, 180);
+  const Row row = page.row({{"", 1, 110, 30, 380, 40}, {"", 1, 110, 120, 380, 40}});
+  EXPECT_EQ(recognize(row, {{"oriModel", model}}).text, "Upright Inverted");
+  const Pipeline detector{
+      Stage("LineOrientationDetector", {{"model", model}, {"onlyRotated", false}})};
+  EXPECT_EQ(to_json(detector.transform({row}).at(0)["orientations"]),
+            R"(["0_degree","180_degree"])");
 }
 
 TEST(Regions, BoxesThatHoldNothingGiveNothing) {

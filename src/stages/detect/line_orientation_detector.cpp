@@ -52,18 +52,17 @@ struct LineOrientationDetector : ImageType, TesseractEngine {
     for (std::size_t i = 0; i < boxes.size(); ++i) {
       if (!onlyRotated || is_rotated(boxes[i])) asked.push_back(i);
     }
-    const auto line = [&](std::size_t i) { return along_text(rect_of(boxes[i])).padded(padding); };
+    std::vector<Rect> lines;
+    for (const std::size_t i : asked)
+      lines.push_back(along_text(rect_of(boxes[i])).padded(padding));
 
     std::vector<std::string> labels(boxes.size(), "0_degree");
-    if (!asked.empty()) {
-      const auto is_inverted = judge(call, image);
-      parallel_for(asked.size(), [&](std::size_t i) {
-        if (is_inverted(line(asked[i]))) labels[asked[i]] = "180_degree";
-      });
-    }
     std::vector<Rect> to_turn;
-    for (const std::size_t i : asked) {
-      if (correct && labels[i] != "0_degree") to_turn.push_back(line(i));
+    const std::vector<double> angles = reading_angles(call, lines);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (std::abs(std::remainder(angles[i] - lines[i].angle, 360)) < 135) continue;
+      labels[asked[i]] = "180_degree";
+      if (correct) to_turn.push_back(lines[i]);
     }
     const Row extras{{"orientationCol", labels}};
     if (to_turn.empty()) return {{image, extras}};
@@ -72,14 +71,21 @@ struct LineOrientationDetector : ImageType, TesseractEngine {
   }
 
  private:
-  std::function<bool(const Rect&)> judge(const Call& call, const Image& image) const {
-    if (!model.empty()) {
-      return [classifier = OrientationModel(call, model), page = image.pixels(Channels::native)](
-                 const Rect& line) { return classifier.is_inverted(page, line); };
+  std::vector<double> reading_angles(const Call& call, const std::vector<Rect>& lines) const {
+    std::vector<double> angles(lines.size());
+    if (lines.empty()) return angles;
+    const auto& image = call.input<Image>();
+    if (model.empty()) {
+      const auto read = read_page_lines(line_reader(call), image.pixels(Channels::grey), lines);
+      for (std::size_t i = 0; i < lines.size(); ++i) angles[i] = read[i].rect.angle;
+    } else {
+      const OrientationModel classifier(call, model);
+      const Pixmap page = image.pixels(Channels::native);
+      parallel_for(lines.size(), [&](std::size_t i) {
+        angles[i] = lines[i].angle + (classifier.is_inverted(page, lines[i]) ? 180 : 0);
+      });
     }
-    return [reader = line_reader(call), page = image.pixels(Channels::grey)](const Rect& line) {
-      return read_either_way(reader, page, line).rect.angle == inverted(line).angle;
-    };
+    return angles;
   }
 };
 

@@ -29,13 +29,17 @@ Rect turned(const Rect& rect, int quarter_turns) {
           angle == -180 ? 180 : angle + 0.0};
 }
 
-/// Another shape: `rect` turned about its centre, to an angle in (-180, 180].
-Rect tilted(const Rect& rect, double degrees) {
-  return turned({rect.centre, rect.width, rect.height, rect.angle + degrees}, 0);
+/// Of the four ways to read `rect`, the one nearest to `angle`.
+Rect turned_towards(const Rect& rect, double angle) {
+  return turned(rect, static_cast<int>(std::lround(std::remainder(angle - rect.angle, 360) / 90)));
 }
 
-Rect most_upright(const Rect& rect) {
-  return turned(rect, -static_cast<int>(std::lround(std::remainder(rect.angle, 360) / 90)));
+/// The ways to read a line, the likeliest first, on a page whose text runs at `page_angle`.
+std::vector<Rect> ways_to_read(const Rect& line, double page_angle) {
+  const Rect as_page = turned_towards(line, page_angle);
+  if (as_page.height < kOblong * as_page.width) return {as_page, inverted(as_page)};
+  if (as_page.height < kTallestCharacter * as_page.width) return {as_page, line, inverted(line)};
+  return {line, inverted(line)};
 }
 
 /// The score, less if there are too few characters to fill the line: the wrong way up, an engine
@@ -61,12 +65,8 @@ LineOnPage finished(LineOnPage line) {
 }
 
 LineOnPage glance_either_way(const LineReader& reader, const Pixmap& page, const Rect& line,
-                             double page_angle = 0) {
-  std::vector<Rect> ways{line, inverted(line)};
-  const Rect upright = tilted(most_upright(tilted(line, -page_angle)), page_angle);
-  if (upright.height > line.height && upright.height < kTallestCharacter * upright.width) {
-    ways.insert(ways.begin(), upright);
-  }
+                             double page_angle) {
+  const std::vector<Rect> ways = ways_to_read(along_text(line), page_angle);
   LineOnPage best = glance_at(reader, page, ways[0]);
   double to_beat = merit(best) + kClearlyBetter;
   for (std::size_t i = 1; i < ways.size() && merit(best) < reader.sure_score; ++i) {
@@ -83,7 +83,7 @@ LineOnPage glance_either_way(const LineReader& reader, const Pixmap& page, const
 Rect along_text(const Rect& rect) {
   if (rect.width >= kOblong * rect.height) return turned(rect, 0);
   if (rect.height >= kOblong * rect.width) return turned(rect, rect.angle > 45 ? -1 : 1);
-  return most_upright(rect);
+  return turned_towards(rect, 0);
 }
 
 Rect inverted(const Rect& rect) { return turned(rect, 2); }
@@ -92,36 +92,31 @@ LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& l
   return finished(glance_at(reader, page, line));
 }
 
-LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const Rect& line) {
-  return finished(glance_either_way(reader, page, line));
-}
-
 std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,
                                         std::span<const Rect> lines) {
   // A few of the longest lines tell which way up the page is.
   std::vector<std::size_t> order(lines.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](std::size_t i) { return lines[i].width / lines[i].height; });
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+    const Rect line = along_text(lines[i]);
+    return line.width / line.height;
+  });
   std::vector<LineOnPage> read(lines.size());
   const std::size_t scouts = std::min(kScouts, lines.size());
   parallel_for(scouts, [&](std::size_t i) {
-    read[order[i]] = glance_either_way(reader, page, along_text(lines[order[i]]));
+    read[order[i]] = glance_either_way(reader, page, lines[order[i]], 0);
   });
   std::array<double, 4> votes{};
   for (const std::size_t i : std::span(order).first(scouts)) {
     votes[std::lround(read[i].rect.angle / 90) & 3] += merit(read[i]) * read[i].rect.width;
   }
-  const auto quarters = static_cast<double>(std::ranges::max_element(votes) - votes.begin());
+  const double up = 90 * static_cast<double>(std::ranges::max_element(votes) - votes.begin());
   // Longest first, so that the workers end together.
   parallel_for(lines.size(), [&](std::size_t i) {
     LineOnPage& line = read[order[i]];
-    if (i >= scouts) {
-      const double up = 90 * quarters;
-      Rect relative = along_text(tilted(lines[order[i]], -up));
-      if (std::abs(relative.angle) > 135) relative = inverted(relative);
-      line = glance_either_way(reader, page, tilted(relative, up), up);
-    }
+    const bool is_settled =
+        i < scouts && (up == 0 || dot(direction(line.rect.angle), direction(up)) > 0.5);
+    if (!is_settled) line = glance_either_way(reader, page, lines[order[i]], up);
     line = finished(std::move(line));
   });
   return read;

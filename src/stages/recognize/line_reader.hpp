@@ -36,8 +36,14 @@ Rect inverted(const Rect& rect);
 
 /// Reads `line` as it lies.
 LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& line);
-/// Reads `line` as it lies and, if that is doubtful, upside down; returns the better.
-LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const Rect& line);
+/// Reads `line` the way that text at `page_angle` runs and, if that is doubtful, the other ways up
+/// that its shape allows. Returns the best.
+LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const Rect& line,
+                           double page_angle = 0);
+/// Reads each line either way. The longest few say which way up the page is, so that the rest are
+/// mostly read once, and "1066" on an inverted page does not become "9901".
+std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,
+                                        std::span<const Rect> lines);
 
 /// Reads all of a page's lines, expecting each to lie the way that the longest do.
 std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,

@@ -1,5 +1,6 @@
 #include "stages/recognize/regions.hpp"
 
+#include <iterator>
 #include <optional>
 
 #include "geometry/box.hpp"
@@ -63,7 +64,7 @@ std::vector<Region> regions_of(const Regions& options, const std::vector<Box>& b
     if (options.dropNested && is_nested(boxes, index, i)) continue;
     const Rect line = along_text(rect_of(boxes[i]));
     const double ends = options.endPadding * line.height;
-    const double padding = options.padding / options.scaleFactor;
+    const double padding = options.padding / options.scaleFactor / 2;
     std::vector<Quad> others;
     for (const std::size_t j : index.meeting(bounds_of(boxes[i]).padded(ends + 2 * padding))) {
       if (j != i && are_parallel(boxes[i], boxes[j])) others.push_back(corners(boxes[j]));
@@ -71,6 +72,22 @@ std::vector<Region> regions_of(const Regions& options, const std::vector<Box>& b
     regions.push_back({grown(line, ends, 0, others), grown(line, ends + padding, padding, others)});
   }
   return regions;
+}
+
+std::vector<LineOnPage> read_crops(const Regions& options, const Call& call,
+                                   const LineReader& reader, const Pixmap& page,
+                                   std::span<const Rect> crops) {
+  std::optional<OrientationModel> model;
+  if (options.detectLineOrientation) {
+    if (options.oriModel.empty()) return read_page_lines(reader, page, crops);
+    model.emplace(call, options.oriModel);
+  }
+  std::vector<LineOnPage> lines(crops.size());
+  parallel_for(crops.size(), [&](std::size_t i) {
+    const bool is_inverted = model && model->is_inverted(page, crops[i]);
+    lines[i] = read_line(reader, page, is_inverted ? inverted(crops[i]) : crops[i]);
+  });
+  return lines;
 }
 
 }  // namespace
@@ -83,27 +100,24 @@ std::vector<Box> Regions::read_regions(const Call& call, const LineReader& reade
   const Pixmap page = image.picture().pixels(scaled(image.size(), scaleFactor), reader.channels);
   const Affine to_image = stretch(page.size(), image.size());
   const Affine to_page = to_image.inverse();
-  std::optional<OrientationModel> model;
-  if (detectLineOrientation && !oriModel.empty()) model.emplace(call, oriModel);
-
-  const auto read = [&](const Rect& line) {
-    if (model)
-      return read_line(reader, page, model->is_inverted(page, line) ? inverted(line) : line);
-    return (detectLineOrientation ? read_either_way : read_line)(reader, page, line);
-  };
-  std::vector<std::vector<Box>> found(regions.size());
-  parallel_for(regions.size(), [&](std::size_t i) {
-    const Rect& crop = regions[i].crop;
-    const LineOnPage line = read(
+  std::vector<Rect> crops;
+  for (const auto& [line, crop] : regions) {
+    crops.push_back(
         {to_page(crop.centre), crop.width * scaleFactor, crop.height * scaleFactor, crop.angle});
-    if (line.reading.words.empty() || line.reading.score < scoreThreshold) return;
-    const Box whole = region_box(line, regions[i].line);
-    if (onlyRotated && !is_rotated(whole)) return;
-    found[i] = boxLevel == "word" ? word_boxes(line, to_image) : std::vector{whole};
-  });
+  }
+  const std::vector<LineOnPage> lines = read_crops(*this, call, reader, page, crops);
 
   std::vector<Box> boxes;
-  for (const std::vector<Box>& line : found) boxes.insert(boxes.end(), line.begin(), line.end());
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].reading.words.empty() || lines[i].reading.score < scoreThreshold) continue;
+    const Box whole = region_box(lines[i], regions[i].line);
+    if (onlyRotated && !is_rotated(whole)) continue;
+    if (boxLevel == "word") {
+      std::ranges::move(word_boxes(lines[i], to_image), std::back_inserter(boxes));
+    } else {
+      boxes.push_back(whole);
+    }
+  }
   return boxes;
 }
 

@@ -37,7 +37,7 @@ struct Regions : Format {
                "Resize the page before cropping it. Boxes stay in the image's own pixels.",
                {.min = 0.01, .max = 16, .advanced = true})
         .param("padding", &Regions::padding,
-               "Pixels added on each side of a crop, up to its neighbours.",
+               "Pixels by which a crop grows, half on each side, up to its neighbours.",
                {.min = 0, .max = 1000, .advanced = true})
         .param("endPadding", &Regions::endPadding,
                "Lengthen both ends of a line by this share of its height, up to its neighbours.",
