@@ -37,7 +37,8 @@ Rect turned_towards(const Rect& rect, double angle) {
 /// The ways to read a line, the likeliest first, on a page whose text runs at `page_angle`.
 std::vector<Rect> ways_to_read(const Rect& line, double page_angle) {
   const Rect as_page = turned_towards(line, page_angle);
-  if (as_page.height < kOblong * as_page.width) return {as_page, inverted(as_page)};
+  const bool is_sideways = std::abs(std::remainder(as_page.angle - line.angle, 180)) > 45;
+  if (!is_sideways) return {as_page, inverted(as_page)};
   if (as_page.height < kTallestCharacter * as_page.width) return {as_page, line, inverted(line)};
   return {line, inverted(line)};
 }
@@ -110,7 +111,10 @@ std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& 
   for (const std::size_t i : std::span(order).first(scouts)) {
     votes[std::lround(read[i].rect.angle / 90) & 3] += merit(read[i]) * read[i].rect.width;
   }
-  const double up = 90 * static_cast<double>(std::ranges::max_element(votes) - votes.begin());
+  // A page whose lines run all ways counts as upright.
+  const auto most = std::ranges::max_element(votes);
+  const bool is_agreed = *most > 0.7 * std::reduce(votes.begin(), votes.end());
+  const double up = is_agreed ? 90 * static_cast<double>(most - votes.begin()) : 0;
   // Longest first, so that the workers end together.
   parallel_for(lines.size(), [&](std::size_t i) {
     LineOnPage& line = read[order[i]];

@@ -36,12 +36,8 @@ Rect inverted(const Rect& rect);
 
 /// Reads `line` as it lies.
 LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& line);
-/// Reads `line` the way that text at `page_angle` runs and, if that is doubtful, the other ways up
-/// that its shape allows. Returns the best.
-LineOnPage read_either_way(const LineReader& reader, const Pixmap& page, const Rect& line,
-                           double page_angle = 0);
-/// Reads each line either way. The longest few say which way up the page is, so that the rest are
-/// mostly read once, and "1066" on an inverted page does not become "9901".
+/// Reads each line the way that the page's longest lines lie, so that "1066" on an inverted page
+/// does not become "9901". If that is doubtful, it tries the other ways up that the shape allows.
 std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,
                                         std::span<const Rect> lines);
 
