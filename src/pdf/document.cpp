@@ -118,8 +118,7 @@ class Document final : public PdfFile {
     Opening& now = *opening_;
     if (now.pages_loaded++ == 1) now.bytes_at_start = source_->bytes_read();
     now.page.reset();
-    now.page =
-        std::make_unique<Page>(api_, now.document, index, source_->user_unit(index), now.forms);
+    now.page = std::make_unique<Page>(api_, now.document, index, *source_, now.forms);
     now.index = index;
     return *now.page;
   }

@@ -19,7 +19,7 @@ class Source {
   virtual Address load(Address password) = 0;
   /// How many bytes PDFium has read so far, if that is known. It keeps most of them.
   virtual std::uint64_t bytes_read() const { return 0; }
-  /// The page's /UserUnit, which PDFium neither applies nor reveals.
+  /// A loaded page's /UserUnit, which PDFium neither applies nor reveals.
   virtual double user_unit(int /*page*/) { return 1; }
   /// Memory to draw in, with no gaps between rows. It need only last until the next call.
   virtual Pixmap canvas(Size size, int channels) { return {size, channels}; }

@@ -116,12 +116,13 @@ Page::Page(const Pdfium& api, Address document, int index)
   if (handle_ == 0) fail("The page is missing or damaged. Copy or download the PDF again.");
 }
 
-Page::Page(const Pdfium& api, Address document, int index, double user_unit, Forms& forms)
+Page::Page(const Pdfium& api, Address document, int index, Source& source, Forms& forms)
     : Page(api, document, index) {
   Corners corners(api);
   api.FPDF_GetPageBoundingBox(handle_, corners.at());
   const Bounds box = corners.bounds();
   if (!has_area(box)) fail("The page is empty: its crop box lies outside it.");
+  const double user_unit = source.user_unit(index);
   const Affine turn = Affine::scaling(user_unit, -user_unit)
                           .then(Affine::rotation(90.0 * api.FPDFPage_GetRotation(handle_)));
   const Bounds shown = bounds_of(turn(box.corners()));

@@ -160,6 +160,21 @@ TEST(PdfToImage, OpensALockedFileWithItsPassword) {
   }
 }
 
+TEST(PdfToImage, FindsAUserUnitOnALaterPageOrInAnObjectStream) {
+  const test::TempFolder folder;
+  Pdf pdf;
+  pdf.page("").page(std::string(40'000, ' '), "/UserUnit 2");
+  const std::string plain = folder.write("plain.pdf", pdf.bytes());
+  const std::string packed = folder.path() / "packed.pdf";
+  ASSERT_EQ(std::system(fmt::format("qpdf --object-streams=generate {} {}", plain, packed).c_str()),
+            0);
+  for (const std::string& file : {plain, packed}) {
+    const auto rows = read(Row::from_file(file));
+    EXPECT_EQ(rows.at(0).get<Image>("image").width, 300);
+    EXPECT_EQ(rows.at(1).get<Image>("image").width, 600);
+  }
+}
+
 TEST(PdfDataToSingleImage, GivesThePageAskedFor) {
   const auto page = [](int number) {
     const Stage stage("PdfDataToSingleImage", {{"pageNumber", number}, {"resolution", 72}});

@@ -1,9 +1,9 @@
 /// octavo-pdf LIBPDFIUM: runs the PDFium adapter for the process that started it, which speaks to
 /// it on standard input.
 #include <dlfcn.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -12,8 +12,8 @@
 #include <map>
 
 #include "base/fail.hpp"
+#include "native/pdf_worker/file_reader.hpp"
 #include "native/pdf_worker/protocol.hpp"
-#include "native/pdf_worker/user_units.hpp"
 #include "pdf/document.hpp"
 
 namespace octavo::pdf {
@@ -61,7 +61,8 @@ class Canvas {
   Pixels hold(const Pixmap& pixels) {
     if (pixels.row(0) != data_.get()) {
       Pixmap copy = pixmap(pixels.size(), pixels.channels());
-      for (int y = 0; y < copy.height(); ++y) std::memcpy(copy.row(y), pixels.row(y), copy.stride());
+      for (int y = 0; y < copy.height(); ++y)
+        std::memcpy(copy.row(y), pixels.row(y), copy.stride());
     }
     return {pixels.size(), pixels.channels()};
   }
@@ -77,20 +78,13 @@ class Canvas {
 class FileSource final : public Source {
  public:
   FileSource(const Pdfium& api, Canvas& canvas, Descriptor file, std::string password)
-      : api_(api), canvas_(canvas), file_(std::move(file)), password_(std::move(password)) {
-    struct stat status{};
-    if (fstat(file_.get(), &status) != 0) system_failed("Cannot read the PDF");
-    access_.length = status.st_size;
-  }
+      : api_(api), canvas_(canvas), file_(std::move(file), std::move(password)) {}
 
   Address load(Address password) override {
     return api_.FPDF_LoadCustomDocument(reinterpret_cast<Address>(&access_), password);
   }
   std::uint64_t bytes_read() const override { return bytes_read_; }
-  double user_unit(int page) override {
-    if (!units_) units_ = read_user_units(file_.get(), password_);
-    return std::cmp_less(page, units_->size()) ? (*units_)[page] : 1;
-  }
+  double user_unit(int page) override { return file_.user_unit(page); }
   Pixmap canvas(Size size, int channels) override { return canvas_.pixmap(size, channels); }
 
   /// PDFium would take a part that could not be read for one that is not there.
@@ -101,9 +95,9 @@ class FileSource final : public Source {
   }
 
  private:
-  static int read(FileSource* self, ULong offset, unsigned char* data, ULong size) {
+  static int read(FileSource* self, ULong offset, char* data, ULong size) {
     self->bytes_read_ += size;
-    if (read_at(self->file_.get(), data, size, offset)) return 1;
+    if (self->file_.read(offset, data, size)) return 1;
     read_failed = read_failed || offset + size <= self->access_.length;
     return 0;
   }
@@ -118,11 +112,9 @@ class FileSource final : public Source {
   static inline bool read_failed = false;
   const Pdfium& api_;
   Canvas& canvas_;
-  Descriptor file_;
-  std::string password_;
-  Access access_{0, read, this};
+  FileReader file_;
+  Access access_{file_.size(), read, this};
   std::uint64_t bytes_read_ = 0;
-  std::optional<std::vector<double>> units_;
 };
 
 class Server {
@@ -135,7 +127,8 @@ class Server {
       documents_.erase(request.document);
       return;
     }
-    const bool drawn = request.verb == Request::Verb::render || request.verb == Request::Verb::picture;
+    const bool drawn =
+        request.verb == Request::Verb::render || request.verb == Request::Verb::picture;
     try {
       const Message reply = answer(request, message);
       FileSource::check_reads();
@@ -209,6 +202,9 @@ int main(int argc, char** argv) {
   }
   confine();
   die_with_parent();
+  // Otherwise each page's memory goes back to the system, and is faulted in again: 5% of the time.
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
   Server server(argv[1]);
   while (auto message = Message::receive(kSocket, [] {})) {
     alarm(1);
