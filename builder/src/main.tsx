@@ -6,7 +6,7 @@ import { configure } from 'octavo'
 import { render } from 'preact'
 import { readLink } from './model/exchange.ts'
 import { messageOf, notice } from './state/browser.ts'
-import { load } from './state/draft.ts'
+import { addSaved, draft, load } from './state/draft.ts'
 import { pane } from './state/run.ts'
 import { App } from './views/App.tsx'
 
@@ -15,7 +15,10 @@ function followLink(): void {
   try {
     const linked = readLink(location.href)
     if (!linked) return
-    load(linked, 'Loaded the pipeline in the link.')
+    // The user may not have meant to give up their work, nor be looking when it goes.
+    const { name, stages, edited } = draft.value
+    const kept = edited && addSaved({ name: `${name}, edited`, stages })
+    load(linked, `Loaded the pipeline in the link.${kept ? ` Yours is saved as “${kept}”.` : ''}`)
     pane.value = 'pipeline'
   } catch (error) {
     notice.value = {

@@ -94,7 +94,9 @@ void route(const fs::path& folder, const Request& request, Response& response) {
   if (!is_plain(request.path)) return refuse(response, 404, "There is no such file.");
   if (request.path.starts_with(kModels)) return send_model(request, response);
   if (request.path == "/site.json") {
-    return response.set_content(R"({"modelHost": "/models", "cache": "none"})", "application/json");
+    // The page sees no progress while this server downloads a model, so it must wait longer.
+    return response.set_content(
+        R"({"modelHost": "/models", "cache": "none", "timeLimitMs": 3600000})", "application/json");
   }
   const fs::path file = folder / (request.path == "/" ? "index.html" : request.path.substr(1));
   if (std::error_code missing; !fs::is_regular_file(file, missing)) {

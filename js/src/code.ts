@@ -89,8 +89,15 @@ function paragraphs(...parts: (string | false)[]): string {
   return `${parts.filter(Boolean).join('\n\n')}\n`
 }
 
-function imported(first: string, stages: Spelling[]): string[] {
-  return [...new Set([first, ...stages.map(({ name }) => name)])].sort()
+/** The names to import, with as many on each line as fit. */
+function imported(pipeline: string, stages: Spelling[], { indent, width }: Style): string[] {
+  const lines: string[] = []
+  for (const name of [...new Set([pipeline, ...stages.map((it) => it.name)])].sort()) {
+    const longer = `${lines.at(-1)}, ${name}`
+    if (lines.length > 0 && indent + longer.length < width) lines[lines.length - 1] = longer
+    else lines.push(name)
+  }
+  return lines
 }
 
 function typescript(stages: Spelling[], style: Style): string {
@@ -105,7 +112,7 @@ function typescript(stages: Spelling[], style: Style): string {
     return wrapped('{ ', [`stage: ${stage}`, ...fields(settings)], ' }', style)
   })
   return paragraphs(
-    imports && wrapped('import { ', imported('Pipeline', stages), " } from 'octavo'", style),
+    imports && wrapped('import { ', imported('Pipeline', stages, style), " } from 'octavo'", style),
     block(`const ${variable} = new Pipeline([`, items, '])', indent),
     input !== undefined && `const rows = await ${variable}.transform(${typescriptLiteral(input)})`,
   )
@@ -120,7 +127,7 @@ function python(stages: Spelling[], style: Style): string {
     if (settings.length === 0) return stage
     return wrapped(`${stage}.setSettings(`, keywords(settings), ')', style)
   })
-  const names = imported('PipelineModel', stages)
+  const names = imported('PipelineModel', stages, style)
   const line = `from octavo import ${names.join(', ')}`
   return paragraphs(
     imports &&

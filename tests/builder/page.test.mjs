@@ -18,13 +18,15 @@ after(() => Promise.all([server.close(), browser.close()]))
 const folder = scratch()
 
 const TEXT_LAYER = [{ type: 'PdfToDocument' }]
-const MARKUP = '<img src=x onerror=alert`1`><b id=injected>'
+const MARKUP = '<img src=x onerror=alert(1)><b id=injected>'
 
 /** A fresh visit, which fails on any script error, breach of the policy or request elsewhere. */
 async function visit(t, suffix = '', { viewport = { width: 1360, height: 860 }, elsewhere } = {}) {
   const page = await browser.newPage()
   const faults = []
-  page.setDefaultTimeout(90_000)
+  page.setDefaultTimeout(+process.env.TT)
+  // From the start: to begin listening takes a moment, in which a chooser would be missed.
+  page.on('filechooser', () => {})
   page.on('pageerror', (error) => faults.push(error.message))
   page.on('console', (line) => /Content Security/.test(line.text()) && faults.push(line.text()))
   page.on('request', (request) => {
@@ -174,8 +176,8 @@ test('a pipeline is assembled, mended and run by keyboard alone', async (t) => {
   await keyboard.press('Control+A')
   await keyboard.type('144')
   await add('Ner')
-  assert.match(await user.code('JSON'), /"resolution": 144/)
-  await page.locator('.listing', { hasText: '"inputCols": ["document"]' }).waitFor()
+  await page.locator('.listing', { hasText: 'resolution: 144' }).waitFor()
+  await page.locator('.listing', { hasText: "inputCols: ['document']" }).waitFor()
   await press(user.button('Move up'))
   assert.match(await user.card('Ner').getByRole('alert').textContent(), /nothing writes before it/)
   assert.deepEqual(await user.stageTypes(), ['Ner', 'PdfToDocument'])

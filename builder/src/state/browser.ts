@@ -45,10 +45,12 @@ export async function copy(text: string, what: string): Promise<void> {
   }
 }
 
+export function saveUrl(name: string, url: string): void {
+  Object.assign(document.createElement('a'), { href: url, download: name }).click()
+}
+
 export function saveFile(name: string, content: Blob): void {
-  const link = document.createElement('a')
-  link.href = URL.createObjectURL(content)
-  link.download = name
-  link.click()
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
+  const url = URL.createObjectURL(content)
+  saveUrl(name, url)
+  setTimeout(() => URL.revokeObjectURL(url), 60_000)
 }

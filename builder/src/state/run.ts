@@ -11,6 +11,7 @@ import {
 } from 'octavo'
 import sampleUrl from '../../../examples/letter.pdf?url'
 import { type Column, columnsAfter } from '../model/columns.ts'
+import { downloadsOf } from '../model/downloads.ts'
 import { forDisplay } from '../model/display.ts'
 import { type Layer, layersOf, type Mark } from '../model/marks.ts'
 import { redactionIndex } from '../model/redaction.ts'
@@ -67,6 +68,12 @@ export const outdated = computed(() => !!run.value && run.value.stages !== draft
 export const columns = computed(() => run.value?.columns ?? [])
 export const page = computed(() => pages.value[pageIndex.value])
 export const layers = computed(() => page.value?.layers ?? [])
+
+export const breakdown = computed(() => run.value?.failure)
+export const downloads = computed(() => {
+  const rows = pages.value.map(({ row }) => row)
+  return run.value ? downloadsOf(run.value.file.name, rows, columns.value, run.value.kept) : []
+})
 
 let current: AbortController | undefined
 

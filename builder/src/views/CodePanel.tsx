@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals'
 import { type Language, pipelineCode, shellCommand } from 'octavo'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { copy, recall, remember, saveFile } from '../state/browser.ts'
 import { verdict } from '../state/draft.ts'
 import { file } from '../state/run.ts'
@@ -12,8 +13,11 @@ const LANGUAGES: { id: Language; title: string; extension: string }[] = [
   { id: 'json', title: 'JSON', extension: 'json' },
 ]
 
-/** In letters: what the panel usually has room for. */
-const WIDTH = 64
+/** In CSS pixels: a letter of a listing, and the margins beside it. */
+const LETTER = 7.2
+const MARGINS = 36
+/** A longer listing is left uncoloured, as its elements would take long to lay out. */
+const MAX_COLOURED = 100_000
 
 const TOKENS =
   /(?<text>"(?:[^"\\]|\\.)*"(?<key>:)?|'(?:[^'\\]|\\.)*'|<[\w/.]+>)|(?<constant>-?\b\d[\d.e+-]*|\b(?:[Tt]rue|[Ff]alse|null|None)\b)|(?<keyword>#include|\b(?:import|from|const|new|await|auto|int)\b)|(?<name>\b[A-Z]\w*)/g
@@ -22,7 +26,7 @@ const TOKENS =
 export function Listing({ code, label }: { code: string; label: string }) {
   const parts = []
   let at = 0
-  for (const { 0: token, index, groups = {} } of code.matchAll(TOKENS)) {
+  for (const { 0: token, index, groups = {} } of code.length > MAX_COLOURED ? [] : code.matchAll(TOKENS)) {
     const kind = Object.keys(groups).findLast((name) => groups[name] !== undefined)
     parts.push(code.slice(at, index), <span class={`token-${kind}`}>{token}</span>)
     at = index + token.length
@@ -40,14 +44,30 @@ export function Listing({ code, label }: { code: string; label: string }) {
 
 const chosen = signal(recall('language', String))
 
+/** How many letters fit across an element. */
+function useWidth() {
+  const element = useRef<HTMLElement>(null)
+  const [width, setWidth] = useState(64)
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => {
+      const pixels = element.current?.clientWidth
+      if (pixels) setWidth(Math.floor((pixels - MARGINS) / LETTER))
+    })
+    observer.observe(element.current as HTMLElement)
+    return () => observer.disconnect()
+  }, [])
+  return { element, width }
+}
+
 export function CodePanel() {
+  const { element, width } = useWidth()
   const { id: language, extension } =
     LANGUAGES.find(({ id }) => id === chosen.value) ?? (LANGUAGES[0] as (typeof LANGUAGES)[0])
   const { of, wiring } = verdict.value ?? {}
   const input = file.value?.name ?? 'document.pdf'
   const sound = of && wiring?.problems.length === 0
   const indent = language === 'python' ? 4 : 2
-  const code = sound ? pipelineCode(of.stages, { language, input, indent, width: WIDTH }) : ''
+  const code = sound ? pipelineCode(of.stages, { language, input, indent, width }) : ''
   const command = shellCommand('pipeline.json', input)
   const select = (id: Language): void => {
     chosen.value = id
@@ -72,7 +92,7 @@ export function CodePanel() {
     </>
   )
   return (
-    <section class="code" aria-label="Code">
+    <section ref={element} class="code" aria-label="Code">
       <Tabs
         label="Language"
         tabs={LANGUAGES}

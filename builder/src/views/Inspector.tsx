@@ -1,11 +1,11 @@
 /** The shown page's columns, a tab each. */
 import { useSignal } from '@preact/signals'
 import { type Document, exceptionOf, isSkipped } from 'octavo'
-import { downloadsOf, rowJson } from '../model/downloads.ts'
+import { rowJson } from '../model/downloads.ts'
 import type { Layer } from '../model/marks.ts'
 import { saveFile } from '../state/browser.ts'
 import { review } from '../state/review.ts'
-import { layers, type Page, page, pages, type Run, run } from '../state/run.ts'
+import { layers, type Page, page, downloads, type Run, run } from '../state/run.ts'
 import { Listing } from './CodePanel.tsx'
 import { Alert, Button, Placeholder, Tabs } from './controls.tsx'
 import { MarkList } from './MarkList.tsx'
@@ -26,17 +26,11 @@ function LayerView({ layer: { column, marks }, value }: { layer: Layer; value: u
   )
 }
 
-function Downloads({ of: { file, columns, kept, status, pagesFound, pagesDone } }: { of: Run }) {
-  const files = downloadsOf(
-    file.name,
-    pages.value.map(({ row }) => row),
-    columns,
-    kept,
-  )
+function Downloads({ of: { status, pagesFound, pagesDone } }: { of: Run }) {
   return (
     <footer>
       <p>{status === 'done' ? 'Download' : `Download ${pagesDone} of ${pagesFound} pages`}</p>
-      {files.map(({ label, name, content }) => (
+      {downloads.value.map(({ label, name, content }) => (
         <Button
           key={name}
           label={label}
@@ -47,6 +41,9 @@ function Downloads({ of: { file, columns, kept, status, pagesFound, pagesDone } 
     </footer>
   )
 }
+
+const withBoxesOnOneLine = (json: string): string =>
+  json.replace(/\{\n +"text".*\n +"score"(.*\n){6} +\}/g, (box) => box.replace(/\n */g, ' '))
 
 function Columns({ of, shown: { row } }: { of: Run; shown: Page }) {
   const chosen = useSignal('')
@@ -75,7 +72,7 @@ function Columns({ of, shown: { row } }: { of: Run; shown: Page }) {
       {layer && <LayerView layer={layer} value={row[layer.column.name]} />}
       {selected === 'review' && <ReviewList />}
       {selected === 'row' && (
-        <Listing label="The row, as JSON" code={rowJson(row, of.columns, of.kept, 2)} />
+        <Listing label="The row, as JSON" code={withBoxesOnOneLine(rowJson(row, of.columns, of.kept, 2))} />
       )}
     </Tabs>
   )

@@ -87,7 +87,7 @@ export function TextView({ column, document: { text } }: { column: string; docum
     <>
       <section
         ref={view}
-        class="text"
+        class={`text ${/ {3}/.test(text) ? 'is-laid-out' : ''}`}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: arrow keys move through its words.
         tabIndex={0}
         aria-label="The page's text. Arrow keys move through its words."

@@ -4,9 +4,13 @@ import { failureOf, type Image } from 'octavo'
 import { useEffect, useRef } from 'preact/hooks'
 import { type Layer, scaleBetween } from '../model/marks.ts'
 import { isDrawing } from '../model/wiring.ts'
+import { stemOf } from '../model/downloads.ts'
+import { saveFile, saveUrl } from '../state/browser.ts'
 import { review } from '../state/review.ts'
 import {
+  breakdown,
   columns,
+  downloads,
   file,
   layers,
   outdated,
@@ -48,6 +52,21 @@ function statusOf({ status, download, pagesFound, pagesDone, ms }: Run): string 
   return pagesFound
     ? `Reading page ${Math.min(pagesDone + 1, pagesFound)} of ${pagesFound}`
     : 'Opening the file'
+}
+
+function FileBar() {
+  const { pagesFound = 0, pagesDone = 0, download } = run.value ?? {}
+  const share = download?.total ? download.loaded / download.total : pagesDone / pagesFound
+  return (
+    <div class="bar">
+      <button type="button" class="chooser" title="Choose another file" onClick={openFile}>
+        <Icon name="file" /> <strong>{file.value?.name}</strong>
+        <Icon name="chevron" />
+      </button>
+      <p class="status" role="status">{run.value && statusOf(run.value)}</p>
+      {running.value && (share ? <progress key="known" aria-label="Progress" value={share} /> : <progress aria-label="Progress" />)}
+    </div>
+  )
 }
 
 function Strip() {
@@ -129,6 +148,15 @@ function Nothing() {
       </div>
     )
   }
+  const pdf = downloads.value.find(({ label }) => label === 'PDF')
+  if (pdf) {
+    return (
+      <div class="ready">
+        <h2>The PDF is ready</h2>
+        <Button label={pdf.name} icon="download" look="primary" onClick={() => saveFile(pdf.name, pdf.content())} />
+      </div>
+    )
+  }
   if (!run.value) return <Placeholder>Press Run to read this file.</Placeholder>
   return (
     <Placeholder>
@@ -157,27 +185,15 @@ export function Viewer() {
     const others = switched.value.filter((it) => it !== name)
     switched.value = others.length < switched.value.length ? others : [...others, name]
   }
-  const failure = run.value?.failure ?? (shown && failureOf(shown.row))
-  const { pagesFound = 0, pagesDone = 0, download } = run.value ?? {}
-  const progress = download?.total ? download.loaded / download.total : pagesDone / pagesFound
+  const savePicture = (): void => {
+    const url = picture && shown?.pictures.get(picture.name)
+    if (shown && url) saveUrl(`${stemOf(file.value?.name ?? '')}.${numberOf(shown, pageIndex.value)}.jpg`, url)
+  }
+  const failure = breakdown.value ?? (shown && failureOf(shown.row))
 
   return (
     <section class="viewer" aria-label="Document">
-      <div class="bar">
-        <button type="button" class="chooser" title="Choose another file" onClick={openFile}>
-          <Icon name="file" /> <strong>{file.value?.name}</strong>
-          <Icon name="chevron" />
-        </button>
-        <p class="status" role="status">
-          {run.value && statusOf(run.value)}
-        </p>
-        {running.value &&
-          (progress ? (
-            <progress key="known" aria-label="Progress" value={progress} />
-          ) : (
-            <progress aria-label="Progress" />
-          ))}
-      </div>
+      <FileBar />
       {outdated.value && (
         <div class="outdated">
           The pipeline has changed since this run.
@@ -226,6 +242,7 @@ export function Viewer() {
                 </button>
               ))}
           </fieldset>
+          {isDrawing(picture) && <Button label="Download this picture, as shown" icon="download" look="icon" onClick={savePicture} />}
           <Button
             label="Zoom out"
             icon="minus"
