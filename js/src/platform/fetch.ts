@@ -12,7 +12,11 @@ export async function request(url: string, init?: RequestInit): Promise<Response
     throw new OctavoError(`Cannot reach ${shown(url)}: ${messageOf(error)}.`)
   })
   if (response.ok || response.status === 404) return response
-  throw new OctavoError(`${shown(url)} answered with status ${response.status}.`)
+  // Such as the builder's server, saying why it could not download a model.
+  const explains =
+    response.status === 502 && response.headers.get('Content-Type')?.startsWith('text/plain')
+  const reason = explains ? ` ${(await response.text()).slice(0, 1000).trim()}` : ''
+  throw new OctavoError(`${shown(url)} answered with status ${response.status}.${reason}`)
 }
 
 export async function fetchBlob(url: string, init?: RequestInit): Promise<Blob> {
