@@ -114,6 +114,7 @@ test('Python means the same', () => {
   const parts = PIPELINES.map((stages) => pipelineCode(stages, { language: 'python' }) + print)
   const output = execFileSync(join(ROOT, '.venv/bin/python'), ['-W', 'error', '-'], {
     input: ['import json', ...parts].join('\n'),
+    env: { ...process.env, PYTHONPATH: join(ROOT, 'build/python') },
     cwd: folder,
   })
   return assertSame(lines(output))

@@ -24,7 +24,7 @@ const MARKUP = '<img src=x onerror=alert(1)><b id=injected>'
 async function visit(t, suffix = '', { viewport = { width: 1360, height: 860 }, elsewhere } = {}) {
   const page = await browser.newPage()
   const faults = []
-  page.setDefaultTimeout(+process.env.TT)
+  page.setDefaultTimeout(90_000)
   // From the start: to begin listening takes a moment, in which a chooser would be missed.
   page.on('filechooser', () => {})
   page.on('pageerror', (error) => faults.push(error.message))

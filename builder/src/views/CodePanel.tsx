@@ -26,7 +26,9 @@ const TOKENS =
 export function Listing({ code, label }: { code: string; label: string }) {
   const parts = []
   let at = 0
-  for (const { 0: token, index, groups = {} } of code.length > MAX_COLOURED ? [] : code.matchAll(TOKENS)) {
+  for (const { 0: token, index, groups = {} } of code.length > MAX_COLOURED
+    ? []
+    : code.matchAll(TOKENS)) {
     const kind = Object.keys(groups).findLast((name) => groups[name] !== undefined)
     parts.push(code.slice(at, index), <span class={`token-${kind}`}>{token}</span>)
     at = index + token.length

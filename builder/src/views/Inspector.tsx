@@ -5,7 +5,7 @@ import { rowJson } from '../model/downloads.ts'
 import type { Layer } from '../model/marks.ts'
 import { saveFile } from '../state/browser.ts'
 import { review } from '../state/review.ts'
-import { layers, type Page, page, downloads, type Run, run } from '../state/run.ts'
+import { downloads, layers, type Page, page, type Run, run } from '../state/run.ts'
 import { Listing } from './CodePanel.tsx'
 import { Alert, Button, Placeholder, Tabs } from './controls.tsx'
 import { MarkList } from './MarkList.tsx'
@@ -72,7 +72,10 @@ function Columns({ of, shown: { row } }: { of: Run; shown: Page }) {
       {layer && <LayerView layer={layer} value={row[layer.column.name]} />}
       {selected === 'review' && <ReviewList />}
       {selected === 'row' && (
-        <Listing label="The row, as JSON" code={withBoxesOnOneLine(rowJson(row, of.columns, of.kept, 2))} />
+        <Listing
+          label="The row, as JSON"
+          code={withBoxesOnOneLine(rowJson(row, of.columns, of.kept, 2))}
+        />
       )}
     </Tabs>
   )

@@ -2,9 +2,9 @@
 import { useSignal } from '@preact/signals'
 import { failureOf, type Image } from 'octavo'
 import { useEffect, useRef } from 'preact/hooks'
+import { stemOf } from '../model/downloads.ts'
 import { type Layer, scaleBetween } from '../model/marks.ts'
 import { isDrawing } from '../model/wiring.ts'
-import { stemOf } from '../model/downloads.ts'
 import { saveFile, saveUrl } from '../state/browser.ts'
 import { review } from '../state/review.ts'
 import {
@@ -63,8 +63,15 @@ function FileBar() {
         <Icon name="file" /> <strong>{file.value?.name}</strong>
         <Icon name="chevron" />
       </button>
-      <p class="status" role="status">{run.value && statusOf(run.value)}</p>
-      {running.value && (share ? <progress key="known" aria-label="Progress" value={share} /> : <progress aria-label="Progress" />)}
+      <p class="status" role="status">
+        {run.value && statusOf(run.value)}
+      </p>
+      {running.value &&
+        (share ? (
+          <progress key="known" aria-label="Progress" value={share} />
+        ) : (
+          <progress aria-label="Progress" />
+        ))}
     </div>
   )
 }
@@ -153,7 +160,12 @@ function Nothing() {
     return (
       <div class="ready">
         <h2>The PDF is ready</h2>
-        <Button label={pdf.name} icon="download" look="primary" onClick={() => saveFile(pdf.name, pdf.content())} />
+        <Button
+          label={pdf.name}
+          icon="download"
+          look="primary"
+          onClick={() => saveFile(pdf.name, pdf.content())}
+        />
       </div>
     )
   }
@@ -187,7 +199,8 @@ export function Viewer() {
   }
   const savePicture = (): void => {
     const url = picture && shown?.pictures.get(picture.name)
-    if (shown && url) saveUrl(`${stemOf(file.value?.name ?? '')}.${numberOf(shown, pageIndex.value)}.jpg`, url)
+    if (shown && url)
+      saveUrl(`${stemOf(file.value?.name ?? '')}.${numberOf(shown, pageIndex.value)}.jpg`, url)
   }
   const failure = breakdown.value ?? (shown && failureOf(shown.row))
 
@@ -242,7 +255,14 @@ export function Viewer() {
                 </button>
               ))}
           </fieldset>
-          {isDrawing(picture) && <Button label="Download this picture, as shown" icon="download" look="icon" onClick={savePicture} />}
+          {isDrawing(picture) && (
+            <Button
+              label="Download this picture, as shown"
+              icon="download"
+              look="icon"
+              onClick={savePicture}
+            />
+          )}
           <Button
             label="Zoom out"
             icon="minus"
