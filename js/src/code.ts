@@ -46,7 +46,8 @@ function needed(spec: StageSpec, param: ParamSpec, given: unknown): unknown {
     return spec.keepsInput.typescript && !spec.keepsInput.python ? true : undefined
   }
   const value = given === undefined ? typescript : given
-  if (same(python, typescript) && same(value, python)) return undefined
+  // A model is always named: Python warns of a default that is not ScaleDP's.
+  if (same(python, typescript) && same(value, python) && param.name !== 'model') return undefined
   return param.type === 'strings' && typeof value === 'string' ? [value] : value
 }
 
@@ -169,8 +170,8 @@ function json(stages: Spelling[], style: Style): string {
 const WRITERS = { typescript, python, cpp, json }
 
 /**
- * Writes the options that are not defaults, and those whose default differs between the languages.
- * Secrets are left out. Throws ConfigError for an unknown stage or parameter.
+ * Writes the options that are not defaults, those whose default differs between the languages, and
+ * each `model`. Secrets are left out. Throws ConfigError for an unknown stage or parameter.
  */
 export function pipelineCode(
   descriptors: readonly StageDescriptor[],

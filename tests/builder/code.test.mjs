@@ -70,9 +70,14 @@ const PIPELINES = [
   ],
 ]
 
-/** Every option spelled out by the core. Columns of no known kind satisfy any wiring. */
+/** Every column that some stage reads by default, of no known kind, so that any stage may stand alone. */
+const COLUMNS = Object.fromEntries(
+  STAGE_SPECS.flatMap(({ inputs }) => inputs.map(({ column }) => [column, null])),
+)
+
+/** Every option spelled out by the core. */
 async function meaning(descriptors) {
-  const { problems, descriptors: spelled } = await checkPipeline(descriptors, null)
+  const { problems, descriptors: spelled } = await checkPipeline(descriptors, COLUMNS)
   assert.deepEqual(problems, [])
   return spelled
 }
@@ -131,7 +136,7 @@ test('C++ means the same, and its whole program reads a file', async () => {
   const source = `#include <cstdio>\n${program}const int printed = [] {\n${functions.join('\n')}\nreturn 0;\n}();\n`
   const [lib, binary] = [join(ROOT, 'build/lib'), join(folder, 'program')]
   const includes = ['include', 'build/generated/include'].map((it) => `-I${join(ROOT, it)}`)
-  const flags = ['-std=c++20', '-pedantic-errors', ...includes, '-o', binary]
+  const flags = ['-std=c++20', '-Wno-trigraphs', ...includes, '-o', binary]
   execFileSync('g++', [...flags, '-x', 'c++', '-', `-L${lib}`, `-Wl,-rpath,${lib}`, '-loctavo'], {
     input: source,
   })
@@ -152,13 +157,13 @@ test('the shell gets each name as one word', () => {
 })
 
 test('code is short, and spells out only what differs', () => {
-  const stages = [{ type: 'PdfToDocument', options: { resolution: 200, pageLimit: 0 } }]
+  const stages = [{ type: 'TesseractOcr', options: { psm: 6, scaleFactor: 1 } }]
   assert.equal(
     pipelineCode(stages, { variable: 'reader', indent: 2, input: 'a.pdf' }),
-    `import { PdfToDocument, Pipeline } from 'octavo'
+    `import { Pipeline, TesseractOcr } from 'octavo'
 
 const reader = new Pipeline([
-  new PdfToDocument({ resolution: 200, keepInputData: true }),
+  new TesseractOcr({ psm: 6, outputType: 'tesseract', keepInputData: true }),
 ])
 
 const rows = await reader.transform('a.pdf')

@@ -42,7 +42,7 @@ async function visit(t, suffix = '', { viewport = { width: 1360, height: 860 }, 
   })
   await page.setViewportSize(viewport)
   await page.goto(server.url + suffix)
-  await page.locator('.pipeline footer', { hasText: 'problem' }).waitFor({ state: 'attached' })
+  await page.locator('.pipeline footer[aria-busy=false]').waitFor({ state: 'attached' })
   return { page, user: new User(page) }
 }
 
@@ -307,7 +307,7 @@ test('every built-in is sound, and every stage has a field for each parameter', 
   for (const [i, name] of names.entries()) {
     if (i > 0) await openChooser()
     await page.locator('.choice').nth(i).click()
-    await page.locator('.pipeline footer:not([aria-busy=true])').waitFor()
+    await page.locator('.pipeline footer[aria-busy=false]').waitFor()
     assert.deepEqual(await page.getByRole('alert').allTextContents(), [], name)
   }
 
@@ -319,4 +319,38 @@ test('every built-in is sound, and every stage has a field for each parameter', 
     const wanted = params.map((it) => it.name).filter((it) => !it.startsWith('inputCol'))
     assert.deepEqual((await labels.allTextContents()).sort(), [...wanted, 'when'].sort())
   }
+})
+
+test('a person reviews the hits, and downloads the redacted PDF', async (t) => {
+  const stages = [
+    { type: 'PdfToImage', options: { resolution: 200 } },
+    { type: 'PdfToDocument', options: { resolution: 200, outputCol: 'text' } },
+    { type: 'RegexNer' },
+    { type: 'Redact' },
+  ]
+  const { page, user } = await visit(t, linkTo(stages))
+  const lines = ['Write to ann@example.com or bob@example.org today', 'Zephyr knows the password']
+  await user.choose('mail.pdf', pdfOf(lines, { width: 420 }))
+  await user.status(/^2 pages in/)
+  await page.getByRole('checkbox', { name: /bob@example.org/ }).uncheck()
+
+  await user.button('Page 2').click()
+  await page.getByRole('img', { name: 'Page 2' }).waitFor()
+  const { x, y, width } = await page.locator('.sheet').boundingBox()
+  const moveTo = (across, down) =>
+    page.mouse.move(x + (across * width) / 420, y + (down * width) / 420, { steps: 3 })
+  await moveTo(14, 34)
+  await page.mouse.down()
+  await moveTo(65, 58)
+  await page.mouse.up()
+  await page.getByRole('checkbox', { name: /Drawn box/ }).waitFor()
+  await page.getByRole('tab', { name: /^text/ }).click()
+  await page.locator('.text').press('End')
+  await page.keyboard.press('Enter')
+
+  const input = await user.download('Download the redacted PDF')
+  const words = String(execFileSync('pdftotext', ['-', '-'], { input }))
+    .trim()
+    .split(/\s+/)
+  assert.deepEqual(words, ['Write', 'to', 'or', 'bob@example.org', 'today', 'knows', 'the'])
 })

@@ -7,9 +7,9 @@ import {
   pipelineFromDescriptors,
   type StageDescriptor,
 } from 'octavo'
-import { type Column, outputOf } from '../model/columns.ts'
+import { type Column, option, outputOf } from '../model/columns.ts'
 import { stemOf } from '../model/downloads.ts'
-import type { Mark } from '../model/marks.ts'
+import { type Mark, scaleBetween } from '../model/marks.ts'
 import { redactionIndex, redactionInputs, redactionJob } from '../model/redaction.ts'
 import { messageOf, saveFile } from './browser.ts'
 import { layers, pageIndex, pages, password, pointed, run, runCount } from './run.ts'
@@ -23,8 +23,6 @@ interface Report {
   redactions?: unknown[]
   unreadPages?: number[]
 }
-
-const DRAWN_LABEL = 'MANUAL'
 
 const ranStages = computed(() => run.value?.stages ?? [])
 /** Undefined unless the latest run paused for a review. */
@@ -68,16 +66,16 @@ function setDrawn(marks: Mark[]): void {
   })
 }
 
-/** `box` is in the pixels of the stage's picture. */
-export function draw(box: Box, word?: Mark): void {
+/** `boxes` are in the pixels of the stage's picture. `word` is what they stand for, if anything. */
+export function draw(boxes: Box[], word?: Mark): void {
   const column = review.value?.picture as Column
-  const mark = { column, boxes: [{ ...box, text: DRAWN_LABEL }], score: 1, group: DRAWN_LABEL }
-  setDrawn([...drawnHere.value, { ...mark, text: word?.text ?? 'Drawn box', span: word?.span }])
+  const mark = { column, boxes, score: 1, group: 'ADDED', span: word?.span }
+  setDrawn([...drawnHere.value, { ...mark, text: word?.text ?? 'Drawn box' }])
 }
 
 /** Unticks a hit or ticks it again, erases a drawn box, or adds a word. */
 export function toggle(mark: Mark): void {
-  const added = drawnHere.value.find((it) => it === mark || (it.span && it.span === mark.span))
+  const added = drawnHere.value.find((it) => it === mark || it.boxes === mark.boxes)
   if (added) {
     setDrawn(drawnHere.value.filter((it) => it !== added))
     if (added === mark) pointed.value = undefined
@@ -87,8 +85,8 @@ export function toggle(mark: Mark): void {
     correct(() => {
       spared.value = next
     })
-  } else if (mark.column.name === review.value?.text?.name && mark.boxes[0]) {
-    draw(mark.boxes[0], mark)
+  } else if (review.value?.picture && scaleBetween(mark.column, review.value.picture) === 1) {
+    draw(mark.boxes, mark)
   }
 }
 
@@ -100,14 +98,18 @@ export async function downloadRedacted(): Promise<void> {
   const { signal } = job
   outcome.value = { status: 'working' }
   try {
+    const failed = pages.value.findIndex(({ failure }) => failure)
+    if (failed >= 0) throw new Error(`Page ${failed + 1} failed. ${pages.value[failed]?.failure}`)
     const reviewed = pages.value.map((page, i) => ({ ...page, drawn: drawn.value.get(i) ?? [] }))
     const half = redactionJob(stages, file, reviewed, spared.value)
     const options = { signal, images: 'none', password: password.value } as const
     const rows = await pipelineFromDescriptors(half.stages).transform(half.rows, options)
     const failure = rows.map(failureOf).find(Boolean)
     if (failure) throw new Error(failure)
-    const pdf = rows[0]?.[outputOf(half.stages[1] as StageDescriptor)] as PdfDocument
-    const { redactions = [], unreadPages = [] } = (rows[0]?.report ?? {}) as Report
+    const redact = half.stages[1] as StageDescriptor
+    const pdf = rows[0]?.[outputOf(redact)] as PdfDocument
+    const { redactions = [], unreadPages = [] } = (rows[0]?.[String(option(redact, 'reportCol'))] ??
+      {}) as Report
     saveFile(`${stemOf(file.name)}.redacted.pdf`, new Blob([pdf.data], { type: 'application/pdf' }))
     outcome.value = { status: 'done', removed: redactions.length, unreadPages }
   } catch (error) {

@@ -2,6 +2,7 @@
 import { batch, computed, signal } from '@preact/signals'
 import {
   checkPipeline,
+  failureOf,
   type Image,
   type ModelProgress,
   type PipelineEvent,
@@ -11,7 +12,7 @@ import {
 } from 'octavo'
 import sampleUrl from '../../../examples/letter.pdf?url'
 import { type Column, columnsAfter } from '../model/columns.ts'
-import { forDisplay } from '../model/display.ts'
+import { BACKDROP, forDisplay } from '../model/display.ts'
 import { downloadsOf } from '../model/downloads.ts'
 import { type Layer, layersOf, type Mark } from '../model/marks.ts'
 import { redactionIndex } from '../model/redaction.ts'
@@ -24,6 +25,8 @@ export interface Page {
   /** Their addresses, by column. A browser may keep these on disk, so long files cost little. */
   pictures: Map<string, string>
   layers: Layer[]
+  /** The first in any of the pipeline's columns; "" if there is none. */
+  failure: string
 }
 
 export interface StageReport {
@@ -69,6 +72,7 @@ export const columns = computed(() => run.value?.columns ?? [])
 export const page = computed(() => pages.value[pageIndex.value])
 export const layers = computed(() => page.value?.layers ?? [])
 
+export const failedPages = computed(() => pages.value.filter(({ failure }) => failure).length)
 export const breakdown = computed(() => run.value?.failure)
 export const downloads = computed(() => {
   const rows = pages.value.map(({ row }) => row)
@@ -92,7 +96,12 @@ function pageOf(row: Row, columns: Column[]): Page {
     pictures.set(name, URL.createObjectURL(new Blob([image.data], { type: 'image/jpeg' })))
     image.data = new Uint8Array()
   }
-  return { row, pictures, layers: layersOf(row, columns) }
+  return {
+    row,
+    pictures,
+    layers: layersOf(row, columns),
+    failure: failureOf({ ...row, [BACKDROP]: null }),
+  }
 }
 
 function clear(): void {

@@ -5,9 +5,9 @@ import { rowJson } from '../model/downloads.ts'
 import type { Layer } from '../model/marks.ts'
 import { saveFile } from '../state/browser.ts'
 import { review } from '../state/review.ts'
-import { downloads, layers, type Page, page, type Run, run } from '../state/run.ts'
+import { downloads, failedPages, layers, type Page, page, type Run, run } from '../state/run.ts'
 import { Listing } from './CodePanel.tsx'
-import { Alert, Button, Placeholder, Tabs } from './controls.tsx'
+import { Button, counted, Placeholder, Tabs } from './controls.tsx'
 import { MarkList } from './MarkList.tsx'
 import { ReviewFooter, ReviewList } from './ReviewPanel.tsx'
 import { TextView } from './TextView.tsx'
@@ -15,7 +15,8 @@ import { TextView } from './TextView.tsx'
 function LayerView({ layer: { column, marks }, value }: { layer: Layer; value: unknown }) {
   const exception = exceptionOf(value)
   if (isSkipped(value)) return <Placeholder>{exception}</Placeholder>
-  if (exception) return <Alert>{exception}</Alert>
+  if (exception)
+    return <Placeholder>A stage failed on this page, so this column is empty.</Placeholder>
   if (column.kind === 'Document')
     return <TextView column={column.name} document={value as Document} />
   if (marks.length === 0) return <Placeholder>Nothing was found on this page.</Placeholder>
@@ -29,7 +30,10 @@ function LayerView({ layer: { column, marks }, value }: { layer: Layer; value: u
 function Downloads({ of: { status, pagesFound, pagesDone } }: { of: Run }) {
   return (
     <footer>
-      <p>{status === 'done' ? 'Download' : `Download ${pagesDone} of ${pagesFound} pages`}</p>
+      <p>
+        Download{status !== 'done' && ` ${pagesDone} of ${pagesFound} pages`}
+        {failedPages.value > 0 && `, with ${counted(failedPages.value, 'failed page')}`}
+      </p>
       {downloads.value.map(({ label, name, content }) => (
         <Button
           key={name}

@@ -85,7 +85,7 @@ export function PipelinePanel() {
         {wiring &&
           (problems.size > 0
             ? `${counted(problems.size, 'problem')} to fix`
-            : `${counted(stages.length, 'stage')}, no problems`)}
+            : `${counted(stages.length, 'stage')}, correctly wired`)}
       </footer>
     </section>
   )

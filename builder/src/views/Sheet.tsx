@@ -106,7 +106,7 @@ function useDrawing(image: Image) {
       box.value = { text: '', score: 1, x, y, width: across, height: down, angle: 0 }
     },
     onPointerUp(): void {
-      if (box.value?.width && box.value.height) draw(box.value)
+      if (box.value?.width && box.value.height) draw([box.value])
       end()
     },
     onPointerCancel: end,

@@ -82,7 +82,7 @@ export function TextView({ column, document: { text } }: { column: string; docum
   const isDoomed = (mark: Mark): boolean =>
     foundHere.value.includes(mark)
       ? !spared.value.has(mark)
-      : drawnHere.value.some(({ span }) => span === mark.span)
+      : drawnHere.value.some(({ boxes }) => boxes === mark.boxes)
   return (
     <>
       <section

@@ -1,7 +1,6 @@
 /** The file's pages, as they arrive. */
 import { useSignal } from '@preact/signals'
-import { failureOf, type Image } from 'octavo'
-import { useEffect, useRef } from 'preact/hooks'
+import type { Image } from 'octavo'
 import { stemOf } from '../model/downloads.ts'
 import { type Layer, scaleBetween } from '../model/marks.ts'
 import { isDrawing } from '../model/wiring.ts'
@@ -11,38 +10,34 @@ import {
   breakdown,
   columns,
   downloads,
+  failedPages,
   file,
   layers,
   outdated,
-  type Page,
   page,
   pageIndex,
-  pages,
   password,
   type Run,
   run,
   running,
-  showPage,
   start,
 } from '../state/run.ts'
-import { Alert, Button, counted, duration, Placeholder, roving } from './controls.tsx'
+import { Alert, Button, counted, duration, Placeholder } from './controls.tsx'
 import { Select } from './Field.tsx'
 import { Icon } from './Icon.tsx'
 import { Sheet } from './Sheet.tsx'
+import { numberOf, Strip } from './Strip.tsx'
 import { openFile } from './Welcome.tsx'
 
 const ZOOMS = [1, 1.5, 2, 3, 4]
-const MAX_AWAITED = 6
 
-const numberOf = ({ row }: Page, index: number): number =>
-  (typeof row.page === 'number' ? row.page : index) + 1
 const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(0)
 
 function statusOf({ status, download, pagesFound, pagesDone, ms }: Run): string {
   if (status === 'failed') return 'Broke off'
   if (status === 'stopped') return `Stopped after ${counted(pagesDone, 'page')}`
   if (status === 'done') {
-    const failed = pages.value.filter(({ row }) => failureOf(row)).length
+    const failed = failedPages.value
     return `${counted(pagesDone, 'page')} in ${duration(ms)}${failed ? `, ${failed} failed` : ''}`
   }
   if (download) {
@@ -73,49 +68,6 @@ function FileBar() {
           <progress aria-label="Progress" />
         ))}
     </div>
-  )
-}
-
-function Strip() {
-  const strip = useRef<HTMLElement>(null)
-  useEffect(() => {
-    strip.current
-      ?.querySelector('[aria-current=true]')
-      ?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
-  }, [pageIndex.value])
-  const { pagesFound = 0 } = run.value ?? {}
-  const awaited = running.value
-    ? Math.max(0, Math.min(pagesFound - pages.value.length, MAX_AWAITED))
-    : 0
-  if (pages.value.length + awaited < 2) return null
-  return (
-    <nav
-      ref={strip}
-      class="strip"
-      aria-label="Pages"
-      onKeyDown={(event) => roving('button')(event)?.click()}
-    >
-      {pages.value.map((it, index) => {
-        const [picture] = it.pictures.values()
-        const failed = !!failureOf(it.row)
-        return (
-          <button
-            type="button"
-            class={failed ? 'is-failed' : undefined}
-            aria-label={`Page ${numberOf(it, index)}${failed ? ', failed' : ''}`}
-            aria-current={index === pageIndex.value}
-            tabIndex={index === pageIndex.value ? 0 : -1}
-            onClick={() => showPage(index)}
-          >
-            {picture && <img src={picture} alt="" loading="lazy" decoding="async" />}
-            <span>{numberOf(it, index)}</span>
-          </button>
-        )
-      })}
-      {Array.from({ length: awaited }, () => (
-        <div class="is-awaited" />
-      ))}
-    </nav>
   )
 }
 
@@ -202,7 +154,7 @@ export function Viewer() {
     if (shown && url)
       saveUrl(`${stemOf(file.value?.name ?? '')}.${numberOf(shown, pageIndex.value)}.jpg`, url)
   }
-  const failure = breakdown.value ?? (shown && failureOf(shown.row))
+  const failure = breakdown.value ?? shown?.failure
 
   return (
     <section class="viewer" aria-label="Document">
