@@ -171,6 +171,7 @@ test('a pipeline is assembled, mended and run by keyboard alone', async (t) => {
   }
 
   await add('PdfToDocument')
+  assert.match(await page.locator(':focus').textContent(), /Add a stage/)
   await fill('resolution', '-5')
   assert.match(await user.card('PdfToDocument').getByRole('alert').textContent(), /at least/)
   await keyboard.press('Control+A')
@@ -182,6 +183,11 @@ test('a pipeline is assembled, mended and run by keyboard alone', async (t) => {
   assert.match(await user.card('Ner').getByRole('alert').textContent(), /nothing writes before it/)
   assert.deepEqual(await user.stageTypes(), ['Ner', 'PdfToDocument'])
   await press(user.button('Remove'))
+  await keyboard.press('Control+z')
+  await press(user.button('Move down'))
+  await tabTo(page.getByLabel('Enabled').last())
+  await keyboard.press('Space')
+  await page.locator('.listing', { hasText: 'enabled: false' }).waitFor()
 
   const chooser = page.waitForEvent('filechooser')
   await keyboard.press('Control+Enter')

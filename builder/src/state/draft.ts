@@ -59,6 +59,8 @@ export const awaitingConsent = computed(() =>
 )
 
 function keep(next: Draft): void {
+  // To undo what came before this edit would undo this edit too.
+  if (notice.value?.undo) notice.value = undefined
   draft.value = next
   remember('draft', { name: next.name, edited: next.edited, stages: withoutSecrets(next.stages) })
 }

@@ -83,20 +83,35 @@ function PaneSwitch() {
   )
 }
 
+function dismiss(): void {
+  notice.value = undefined
+}
+
+function undo(): void {
+  const action = notice.value?.undo
+  dismiss()
+  action?.()
+}
+
+function onShortcut(event: KeyboardEvent): void {
+  const focused = document.activeElement as HTMLElement
+  if (!(event.ctrlKey || event.metaKey) || document.querySelector('dialog')) return
+  if (event.key === 'z' && !focused.matches('input, textarea')) undo()
+  if (event.key !== 'Enter') return
+  event.preventDefault()
+  // A field that is being typed in hands over its value when it loses the focus.
+  focused.blur()
+  focused.focus()
+  runOrOpen()
+}
+
 function Toast() {
   const shown = notice.value
-  const dismiss = (): void => {
-    notice.value = undefined
-  }
   useEffect(() => {
     if (!shown || shown.failed) return
     const timer = setTimeout(dismiss, NOTICE_MS)
     return () => clearTimeout(timer)
   }, [shown])
-  const undo = (): void => {
-    dismiss()
-    shown?.undo?.()
-  }
   return (
     <div class="toasts" role="status">
       {shown && (
@@ -137,16 +152,7 @@ export function App() {
       if (/\.json$/i.test(dropped.name)) importFile(dropped)
       else choose(dropped)
     })
-    on('keydown', (event) => {
-      if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return
-      if (document.querySelector('dialog')) return
-      event.preventDefault()
-      // A field that is being typed in hands over its value when it loses the focus.
-      const field = document.activeElement as HTMLElement
-      field.blur()
-      field.focus()
-      runOrOpen()
-    })
+    on('keydown', onShortcut)
     return () => listening.abort()
   }, [])
 

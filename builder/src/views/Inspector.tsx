@@ -73,7 +73,7 @@ function Columns({ of, shown: { row } }: { of: Run; shown: Page }) {
   }
   return (
     <Tabs label="Columns" tabs={tabs} selected={selected} onSelect={select}>
-      {layer && <LayerView layer={layer} value={row[layer.column.name]} />}
+      {layer && <LayerView key={row} layer={layer} value={row[layer.column.name]} />}
       {selected === 'review' && <ReviewList />}
       {selected === 'row' && (
         <Listing

@@ -166,7 +166,11 @@ export function Viewer() {
         </div>
       )}
       {failure && <Failure message={failure} />}
-      <div class="desk" style={{ '--zoom': ZOOMS[zoom.value] }}>
+      <div
+        class="desk"
+        tabIndex={zoom.value > 0 ? 0 : undefined}
+        style={{ '--zoom': ZOOMS[zoom.value] }}
+      >
         {shown && picture ? (
           <Sheet
             key={pageIndex.value}
