@@ -40,8 +40,9 @@ export async function serveFolders(folders) {
     const path = normalize(decodeURIComponent(pathname)).replace(/\/$/, '/index.html')
     for (const [prefix, folder] of Object.entries(folders)) {
       const file = join(folder, path.slice(prefix.length))
-      const stat = path.startsWith(prefix) && statSync(file, { throwIfNoEntry: false })
-      if (!stat || !stat.isFile()) continue
+      if (!path.startsWith(prefix)) continue
+      const stat = statSync(file, { throwIfNoEntry: false })
+      if (!stat?.isFile()) continue
       served.add(file)
       const type = TYPES[extname(file)] ?? 'application/octet-stream'
       response.writeHead(200, { 'Content-Type': type, 'Content-Length': stat.size })
