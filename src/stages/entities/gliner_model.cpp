@@ -43,7 +43,7 @@ struct GlinerModel::Source {
     if (model == "stabrise-pii-multi-g2") {
       fail("{} is a GLiNER 2 model, which Octavo does not run. Use gliner-multi-pii.", model);
     }
-    const auto* known = std::ranges::find(kKnown, model, &Known::id);
+    const auto known = std::ranges::find(kKnown, model, &Known::id);
     if (known != kKnown.end()) repository = known->repository;
     config = read_settings(
         model_file(repository, known != kKnown.end() ? known->config : "gliner_config.json"));
