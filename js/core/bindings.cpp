@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "alterations.hpp"
 #include "embedded/built_in_pipelines.hpp"
 #include "octavo/error.hpp"
 #include "octavo/json.hpp"
@@ -77,40 +78,6 @@ Value check(const Value& request) {
              {"descriptors", problems.empty() ? Pipeline(stages).descriptors() : Value()}};
 }
 
-/// Makes the stage fail where it once brought a worker down. A null page stands for every page.
-Behaviour with_faults(Behaviour behaviour, const List& faults) {
-  const auto raise = [faults](const Call& call, std::optional<int> page) {
-    for (const Value& fault : faults) {
-      const bool on_page = fault["page"].is_null() || (page && fault["page"].number() == *page);
-      if (on_page && fault["path"].get<std::string>() == call.path()) {
-        throw Error(fault["message"].get<std::string>());
-      }
-    }
-  };
-  if (behaviour.apply) {
-    behaviour.apply = [raise, apply = behaviour.apply](const Call& call) {
-      raise(call, call.page());
-      return apply(call);
-    };
-  } else if (behaviour.gather) {
-    behaviour.gather = [raise, gather = behaviour.gather](std::span<const Call> calls) {
-      for (const Call& call : calls) raise(call, call.page());
-      return gather(calls);
-    };
-  } else {
-    behaviour.pages = [raise, open = behaviour.pages](const Call& file) {
-      raise(file, file.page());
-      Pages pages = open(file);
-      pages.read = [raise, read = pages.read](int page, const Call& call) {
-        raise(call, page);
-        return read(page, call);
-      };
-      return pages;
-    };
-  }
-  return behaviour;
-}
-
 std::vector<Row> rows_of(const Value& task) {
   const Value list = task["rows"];
   std::vector<Row> rows;
@@ -152,16 +119,25 @@ void report(const StageEvent& event) {
                                        {"failure", event.failure}}));
 }
 
+/// The items of a list that concern the stage at `index`.
+List for_stage(const Value& list, int index) {
+  List items = list.get<List>();
+  std::erase_if(items, [&](const Value& item) { return item["stage"].number() != index; });
+  return items;
+}
+
 Value run(const Value& task) {
   const Value descriptors = task["stages"];
-  const Value all_faults = task["faults"];
+  List recorded;
   std::vector<Stage> stages;
   for (const Value& descriptor : descriptors.get<List>()) {
     const auto index = static_cast<int>(stages.size());
-    List faults = all_faults.get<List>();
-    std::erase_if(faults, [&](const Value& fault) { return fault["stage"].number() != index; });
-    const Alteration alter = [&](Behaviour it) { return with_faults(std::move(it), faults); };
-    stages.push_back(make_stage(descriptor, index, faults.empty() ? Alteration() : alter));
+    stages.push_back(make_stage(descriptor, index, [&](Behaviour behaviour) {
+      behaviour = with_faults(std::move(behaviour), for_stage(task["faults"], index));
+      return task["record"].get<bool>()
+                 ? recording(std::move(behaviour), index, recorded)
+                 : replaying(std::move(behaviour), for_stage(task["recorded"], index));
+    }));
   }
   RunOptions options = options_of(task);
   options.timing = true;
@@ -169,7 +145,7 @@ Value run(const Value& task) {
   options.finish = [&](Row& row) { with_image_data(row, task["images"].get<std::string>()); };
   Stream stream = Pipeline(std::move(stages)).stream(rows_of(task), std::move(options));
   while (const std::optional<Row> row = stream.next()) host().call<void>("row", to_js(*row));
-  return {};
+  return recorded;
 }
 
 /// No exception crosses to JavaScript: the answer is `{value}` or `{error, name}`.

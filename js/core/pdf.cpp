@@ -1,10 +1,16 @@
 /// Runs the PDFium adapter on the module that js/src/ports/pdfium.ts loads.
 #include "ports/pdf.hpp"
 
+#include <climits>
+#include <map>
+#include <memory>
+#include <string_view>
 #include <utility>
 
+#include "base/fail.hpp"
 #include "host.hpp"
 #include "pdf/document.hpp"
+#include "pdf/memory.hpp"
 
 namespace octavo {
 namespace {
@@ -21,10 +27,12 @@ class WebPdfium final : pdf::Heap {
     link(malloc_, "malloc");
     link(free_, "free");
     api_.heap = this;
-    api_.FPDF_InitLibrary();
   }
 
   const pdf::Pdfium& api() const { return api_; }
+  double user_unit(Address document, int page) const {
+    return module_.call<double>("userUnit", document, page);
+  }
 
  private:
   template <class Function>
@@ -47,9 +55,41 @@ class WebPdfium final : pdf::Heap {
   void (*free_)(Address) = nullptr;
 };
 
+/// A file that is copied whole into PDFium's memory.
+class WebSource final : public pdf::Source {
+ public:
+  WebSource(const WebPdfium& pdfium, std::string_view file)
+      : pdfium_(pdfium),
+        size_(static_cast<int>(file.size())),
+        mirror_(pdfium.api(), const_cast<char*>(file.data()), file.size()),
+        // An object stream is compressed, and may hide one.
+        may_have_units_(file.find("/UserUnit") != std::string_view::npos ||
+                        file.find("/ObjStm") != std::string_view::npos) {
+    mirror_.push();
+  }
+
+  Address load(Address password) override {
+    return document_ = pdfium_.api().FPDF_LoadMemDocument(mirror_.address(), size_, password);
+  }
+  double user_unit(int page) override {
+    if (!may_have_units_) return 1;
+    if (!units_.contains(page)) units_[page] = pdfium_.user_unit(document_, page);
+    return units_[page];
+  }
+
+ private:
+  const WebPdfium& pdfium_;
+  int size_;
+  pdf::Mirror mirror_;
+  bool may_have_units_;
+  Address document_ = 0;
+  std::map<int, double> units_;
+};
+
 }  // namespace
 
 PdfFilePtr load_pdf(const Bytes& file, const std::string& password) {
+  if (file.size() > INT_MAX) fail("The PDF is past the limit of 2 GB in JavaScript. Split it.");
   static const WebPdfium pdfium;
   // A worker is given a file's pages one at a time, so the last document stays open.
   static struct {
@@ -61,7 +101,8 @@ PdfFilePtr load_pdf(const Bytes& file, const std::string& password) {
                     last.file.size() == file.size() && last.password == password;
   if (!same) {
     last = {};
-    last = {file, password, pdf::open_document(pdfium.api(), file, password)};
+    auto source = std::make_unique<WebSource>(pdfium, file.view());
+    last = {file, password, pdf::open_document(pdfium.api(), std::move(source), password)};
   }
   return last.document;
 }

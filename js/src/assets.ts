@@ -25,6 +25,10 @@ export function assetUrls() {
       script: new URL('./assets/tesseract-relaxed.js', import.meta.url).href,
       wasm: new URL('./assets/tesseract-relaxed.wasm', import.meta.url).href,
     },
+    fonts: {
+      han: new URL('./assets/han.otf', import.meta.url).href,
+      hangul: new URL('./assets/hangul.otf', import.meta.url).href,
+    },
     tessdata: {
       eng: new URL('./assets/eng.traineddata.gz', import.meta.url).href,
       osd: new URL('./assets/osd.traineddata.gz', import.meta.url).href,

@@ -47,9 +47,6 @@ const DEFAULTS: Config = {
   tesseract: {},
 }
 
-/** The longest delay that a timer can hold. */
-const MAX_DELAY_MS = 2 ** 31 - 1
-
 let current = DEFAULTS
 
 /** Changes settings for the runs that start afterwards. Nested groups merge by key. */
@@ -89,5 +86,5 @@ function check(config: Config): void {
     'a list of "webgpu", "wasm" or both',
   )
   demand(Number.isInteger(numThreads) && numThreads >= 0, 'numThreads', 'a whole number from 0')
-  demand(timeLimitMs > 0 && timeLimitMs <= MAX_DELAY_MS, 'timeLimitMs', `1 to ${MAX_DELAY_MS}`)
+  demand(timeLimitMs > 0, 'timeLimitMs', 'above 0')
 }

@@ -12,6 +12,8 @@ export class Plan {
   readonly first: number
   /** Whether that stage turns a file into pages. */
   readonly opensFiles: boolean
+  /** The position of the first stage that must see all of a file's pages; -1 if none must. */
+  readonly firstWhole: number
   readonly pageCol: string
   readonly #pathCol: string
   readonly #scopes: Set<string>
@@ -30,14 +32,15 @@ export class Plan {
     }))
     this.first = this.stages.findIndex(({ enabled }) => enabled)
 
-    const running = this.stages.filter(({ enabled }) => enabled)
-    const specs = running.map(({ type, user }) => (user ? undefined : getStageSpec(type)))
-    this.opensFiles = specs[0]?.paged ?? false
-    this.pageCol = String(running[0]?.options?.pageCol ?? 'page')
-    this.#pathCol = String(running[0]?.options?.pathCol ?? 'path')
-    this.#scopes = new Set(
-      running.map(({ barrier }, i) => (barrier ? 'run' : (specs[i]?.scope ?? 'row'))),
+    const specs = stages.map(({ type, user }) => (user ? undefined : getStageSpec(type)))
+    const scopes = this.stages.map(({ enabled, barrier }, i) =>
+      !enabled ? 'row' : barrier ? 'run' : (specs[i]?.scope ?? 'row'),
     )
+    this.#scopes = new Set(scopes)
+    this.firstWhole = scopes.findIndex((scope) => scope === 'file' || scope === 'run')
+    this.opensFiles = (specs[this.first]?.paged ?? false) && this.firstWhole !== this.first
+    this.pageCol = String(stages[this.first]?.options?.pageCol ?? 'page')
+    this.#pathCol = String(stages[this.first]?.options?.pathCol ?? 'path')
   }
 
   get enabledIds(): string[] {
@@ -46,11 +49,6 @@ export class Plan {
 
   get disabledIds(): string[] {
     return this.ids.filter((_, i) => !this.stages[i]?.enabled)
-  }
-
-  /** Whether a stage must see all of a file's pages, which then stay on one worker. */
-  get needsWholeFile(): boolean {
-    return this.#scopes.has('file') || this.#scopes.has('run')
   }
 
   pathOf(row: Row | undefined): string {
@@ -69,8 +67,12 @@ export class Plan {
    * Where to fail, after a worker was lost: in the stage that it was in; failing that, at the start
    * of that page; and then at the start of the file. Nothing if all that has been `tried`.
    */
-  blame(last: Visit | undefined, path: string, tried: Fault[]): Omit<Fault, 'message'> | undefined {
-    const place = { path: last?.path ?? path, page: last?.page ?? null }
+  blame(
+    last: Visit | undefined,
+    row: Row | undefined,
+    tried: Fault[],
+  ): Omit<Fault, 'message'> | undefined {
+    const place = { path: last?.path ?? this.pathOf(row), page: last?.page ?? null }
     return [
       { ...place, stage: last?.phase === 'start' ? this.ids.indexOf(last.stage) : this.first },
       { ...place, stage: this.first },

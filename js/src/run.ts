@@ -1,18 +1,19 @@
 /**
  * One run of a pipeline. The core does all the work on a page; this only deals the pages out to
- * workers, puts their rows in order, and survives the loss of a worker.
+ * workers, and puts their rows in order.
  */
-import { type Config, getConfig } from './config.js'
+import { getConfig } from './config.js'
 import { ConfigError, refuseUnknown } from './errors.js'
 import type { EventBody, Progress, RunOptions, Unit } from './events.js'
 import { Batch } from './inputs.js'
-import { ModelFiles } from './models/files.js'
 import { Plan } from './plan.js'
-import { poolSize, type Worker, WorkerLost, withWorker } from './pool.js'
+import { platform } from './platform/platform.js'
+import { poolSize } from './pool.js'
 import { Queue, Semaphore } from './queue.js'
-import type { Row, Source } from './row.js'
-import { Stage } from './stage.js'
-import type { Fault, Task, TaskMethods, TaskStage, UserOutput, Visit } from './worker/protocol.js'
+import type { Row, Source, Timing } from './row.js'
+import type { Stage } from './stage.js'
+import { type Job, Supervisor } from './supervisor.js'
+import type { TaskResult, TaskStage, Visit } from './worker/protocol.js'
 
 const OPTIONS: (keyof RunOptions)[] = [
   'signal',
@@ -27,55 +28,50 @@ const OPTIONS: (keyof RunOptions)[] = [
   'onStage',
 ]
 
-/** What one worker is given: one page of a batch, or all of it. */
-interface Job {
-  batch: Batch
-  rows: Row[]
-  page?: number
-  /** How many pages it counts for. */
-  pages: number
-  faults: Fault[]
-}
-
 let runs = 0
 
 export class Run {
   /** Milliseconds, by stage id. */
   readonly times: Record<string, number> = Object.create(null)
   readonly #id = `run-${++runs}`
-  readonly #config: Config = getConfig()
   readonly #options: RunOptions
   readonly #stages: TaskStage[]
-  /** By position, the stages that are written in TypeScript. */
-  readonly #userStages: (Stage | undefined)[]
+  readonly #extraColumns: string[]
   /** Ends the run; its reason is what the caller is thrown. */
-  readonly #ending = new AbortController()
+  readonly #ending = platform.abortController()
   readonly #progress: Progress = { inputsOpened: 0, pagesFound: 0, pagesDone: 0 }
-  readonly #models: ModelFiles
-  /** Each restarts the time limit of a worker that is waiting for a download. */
-  readonly #downloading = new Set<() => void>()
-  /** The last call to each user's stage, which the next one waits for. */
-  readonly #turns: Promise<unknown>[] = []
+  readonly #supervisor: Supervisor
+  /** Bounds the pages that are read ahead for a stage that needs their whole file. */
+  readonly #lanes: Semaphore
 
+  /** `userStages` holds, by position, those that are written in TypeScript. */
   constructor(stages: TaskStage[], userStages: (Stage | undefined)[], options: RunOptions) {
     refuseUnknown(options, OPTIONS, 'run option')
-    const { images = 'full', pagesInFlight = 1 } = options
+    const { images = 'full', pagesInFlight = 2 * poolSize() } = options
     if (!['full', 'preview', 'none'].includes(images)) {
       throw new ConfigError('The run option images must be "full", "preview" or "none".')
     }
     if (!(pagesInFlight >= 1)) throw new ConfigError('pagesInFlight must be at least 1.')
     this.#stages = stages
-    this.#userStages = userStages
+    this.#extraColumns = userStages.flatMap((stage) => stage?.extraCols ?? [])
     this.#options = options
-    this.#models = new ModelFiles(this.#config, (progress) => {
-      for (const restart of this.#downloading) restart()
-      this.#tell(() => this.#config.onProgress?.(progress))
-      this.#emit({ type: 'model:progress', ...progress })
-    })
+    this.#lanes = new Semaphore(() => pagesInFlight)
+    const config = getConfig()
+    this.#supervisor = new Supervisor(
+      config,
+      options,
+      userStages,
+      this.#ending.signal,
+      (progress) => {
+        this.#tell(() => config.onProgress?.(progress))
+        this.#emit({ type: 'model:progress', ...progress })
+      },
+    )
   }
 
   async *rows(sources: readonly Source[]): AsyncGenerator<Row, void> {
-    const { signal: given, pagesInFlight = 2 * poolSize(), onEvent, onRow } = this.#options
+    const { signal: given, onEvent, onRow } = this.#options
+    const pagesInFlight = this.#lanes.limit()
     const { signal } = this.#ending
     const abort = (): void => this.#ending.abort(given?.reason)
     given?.throwIfAborted()
@@ -83,17 +79,18 @@ export class Run {
     const start = performance.now()
     let status: 'done' | 'aborted' | 'failed' = 'aborted'
     try {
-      const plan = await this.#plan()
+      const ids = await this.#supervisor.check(this.#stages)
+      const plan = new Plan(this.#stages, ids, this.#options.enabled ?? {})
       for (const id of plan.enabledIds) this.times[id] = 0
       this.#emit({ type: 'run:start', order: 'page', pagesInFlight, stages: plan.ids })
 
       const window = new Semaphore(() => pagesInFlight)
       const results = new Queue<{ rows: Promise<Row[]> }>()
       const deal = async (): Promise<void> => {
-        for await (const job of this.#jobs(plan, sources)) {
+        for await (const read of this.#units(plan, sources)) {
           await window.enter(signal)
-          const rows = this.#read(plan, job)
-          // The failure reaches the caller when this job's turn comes.
+          const rows = read()
+          // The failure reaches the caller when this unit's turn comes.
           rows.catch(() => {})
           results.push({ rows })
         }
@@ -123,16 +120,8 @@ export class Run {
     }
   }
 
-  async #plan(): Promise<Plan> {
-    const { problems, ids } = await withWorker(this.#config, this.#ending.signal, (worker) =>
-      worker.remote.check(this.#stages, null),
-    )
-    if (problems[0]) throw new ConfigError(problems[0].message)
-    return new Plan(this.#stages, ids, this.#options.enabled ?? {})
-  }
-
-  async *#jobs(plan: Plan, sources: readonly Source[]): AsyncGenerator<Job, void> {
-    const extras = this.#userStages.flatMap((stage) => stage?.extraCols ?? [])
+  /** For each page, or each batch whose pages must stay together, the function that reads it. */
+  async *#units(plan: Plan, sources: readonly Source[]): AsyncGenerator<() => Promise<Row[]>> {
     for (let next = 0; next < sources.length; ) {
       const batch = new Batch(next)
       do await batch.add(sources[next++] as Source, this.#ending.signal)
@@ -141,165 +130,65 @@ export class Run {
         plan.together(sources[next - 1] as Source, sources[next] as Source)
       )
       // Wiring knows a column that is null in the input, and allows it any kind.
-      for (const row of batch.rows) for (const column of extras) row[column] ??= null
+      for (const row of batch.rows) for (const column of this.#extraColumns) row[column] ??= null
 
       const faults = batch.failures.map((it) => ({ ...it, stage: plan.first, page: null }))
       const whole: Job = { batch, rows: batch.rows, pages: batch.rows.length, faults }
-      const pages = await this.#listPages(plan, whole)
-      whole.pages = pages.length || whole.pages
-      this.#advance({ inputsOpened: batch.rows.length, pagesFound: whole.pages })
-      if (pages.length === 0 || plan.needsWholeFile) {
-        yield whole
-        continue
-      }
-      for (const page of pages) {
-        yield {
+      const pages = (await this.#supervisor.listPages(plan, whole)).map(
+        (page): Job => ({
           batch,
           rows: [{ ...batch.rows[0], [plan.pageCol]: page }],
           page,
           pages: 1,
           faults: [],
-        }
-      }
-    }
-  }
-
-  /** None unless the job is one file, which the first stage opens. */
-  async #listPages(plan: Plan, job: Job): Promise<number[]> {
-    const [row, other] = job.rows
-    if (!plan.opensFiles || other || row?.[plan.pageCol] != null || job.faults[0]) return []
-    try {
-      return await this.#onWorker(
-        job,
-        () => {},
-        (worker) => worker.remote.listPages(this.#task(plan, job), plan.first),
+        }),
       )
-    } catch (error) {
-      if (!(error instanceof WorkerLost)) throw error
-      job.faults.push({
-        stage: plan.first,
-        path: plan.pathOf(row),
-        page: null,
-        message: error.message,
-      })
-      return []
+      this.#advance({ inputsOpened: batch.rows.length, pagesFound: pages.length || whole.pages })
+      if (pages.length === 0) yield async () => (await this.#read(plan, whole)).rows
+      else if (plan.firstWhole >= 0) yield () => this.#readTogether(plan, whole, pages)
+      else for (const job of pages) yield async () => (await this.#read(plan, job)).rows
     }
   }
 
-  /**
-   * When a worker is lost, the job runs again with the stage at fault made to fail there, so that
-   * the core itself writes the page's row, and passes the failure on as it would any other.
-   */
-  async #read(plan: Plan, job: Job): Promise<Row[]> {
-    const path = plan.pathOf(job.rows[0])
-    const unit = unitOf(job.batch.first, job.page, path)
+  /** Takes the pages as far as they can go apart, then gives one worker the file and their results. */
+  async #readTogether(plan: Plan, whole: Job, pages: Job[]): Promise<Row[]> {
+    const ahead = await Promise.all(
+      pages.map(async (job) => {
+        await this.#lanes.enter(this.#ending.signal)
+        job.record = true
+        const { rows, recorded } = await this.#read(plan, job).finally(() => this.#lanes.leave())
+        return { page: job.page, timing: rows[0]?.row_time, recorded }
+      }),
+    )
+    const { rows } = await this.#read(plan, {
+      ...whole,
+      pages: pages.length,
+      faults: pages.flatMap(({ faults }) => faults),
+      recorded: ahead.flatMap(({ recorded }) => recorded),
+    })
+    const timings = new Map<unknown, Timing | undefined>(ahead.map((it) => [it.page, it.timing]))
+    for (const row of rows) {
+      const stages = { ...row.row_time?.stages, ...timings.get(row[plan.pageCol])?.stages }
+      row.row_time = { stages, total: Object.values(stages).reduce((sum, ms) => sum + ms, 0) }
+    }
+    return rows
+  }
+
+  async #read(plan: Plan, job: Job): Promise<TaskResult> {
+    const unit = unitOf(job.batch.first, job.page, plan.pathOf(job.rows[0]))
     const start = performance.now()
     this.#emit({ type: 'unit:start', unit })
     for (const stage of plan.disabledIds) {
       this.#emit({ type: 'stage:skip', stage, unit, reason: 'disabled' })
     }
-    let counted = 0
-    for (;;) {
-      let last: Visit | undefined
-      let begun = 0
-      const onVisit = (visit: Visit): void => {
-        last = visit
-        this.#report(job, visit)
-        // A worker takes pages in turn, so one that begins shows that another is done.
-        const begins = visit.phase === 'start' && visit.stage === plan.ids[plan.first]
-        if (begins && begun++ > counted && counted < job.pages - 1) {
-          counted++
-          this.#advance({ pagesDone: 1 })
-        }
-      }
-      try {
-        const rows = await this.#onWorker(job, onVisit, (worker) =>
-          worker.remote.run(this.#task(plan, job)),
-        )
-        this.#advance({ pagesDone: job.pages - counted })
-        this.#emit({ type: 'unit:end', unit, ms: performance.now() - start })
-        return await Promise.all(rows.map((row) => job.batch.restore(row)))
-      } catch (error) {
-        const fault = error instanceof WorkerLost && plan.blame(last, path, job.faults)
-        if (!fault) throw error
-        job.faults.push({ ...fault, message: error.message })
-      }
-    }
-  }
-
-  /** Serves a worker's requests, and stops it if it makes no headway within the time limit. */
-  #onWorker<T>(
-    job: Job,
-    onVisit: (visit: Visit) => void,
-    work: (worker: Worker) => Promise<T>,
-  ): Promise<T> {
-    return withWorker(this.#config, this.#ending.signal, async (worker) => {
-      let timer: ReturnType<typeof setTimeout> | undefined
-      const restart = (): void => {
-        clearTimeout(timer)
-        if (worker.alive) timer = this.#afterTimeLimit((error) => worker.stop(error))
-      }
-      const download = <F>(file: Promise<F>): Promise<F> => {
-        this.#downloading.add(restart)
-        return file.finally(() => this.#downloading.delete(restart))
-      }
-      worker.methods = {
-        visit(visit) {
-          restart()
-          onVisit(visit)
-        },
-        modelFile: (...args) => download(this.#models.get(...args)),
-        tessdata: (...args) => download(this.#models.tessdata(...args)),
-        applyStage: async (index, row) => {
-          clearTimeout(timer)
-          return this.#applyStage(index, await job.batch.restore(row)).finally(restart)
-        },
-      } satisfies TaskMethods
-      restart()
-      try {
-        return await work(worker)
-      } finally {
-        clearTimeout(timer)
-      }
+    // What is replayed was reported when it was recorded.
+    const replayed = job.recorded ? plan.ids.slice(0, plan.firstWhole) : []
+    const result = await this.#supervisor.run(plan, job, (visit) => {
+      if (!replayed.includes(visit.stage)) this.#report(job, visit)
     })
-  }
-
-  /** Calls take turns. One that passes the time limit is left behind, so that the next can start. */
-  #applyStage(index: number, row: Row): Promise<UserOutput[]> {
-    const { signal } = this.#ending
-    const call = (): Promise<UserOutput[]> =>
-      new Promise((resolve, reject) => {
-        signal.throwIfAborted()
-        const timer = this.#afterTimeLimit(reject)
-        const stop = (): void => {
-          clearTimeout(timer)
-          signal.removeEventListener('abort', stop)
-        }
-        signal.addEventListener('abort', stop)
-        Stage.visit(this.#userStages[index] as Stage, row, { signal })
-          .then(resolve, reject)
-          .finally(stop)
-      })
-    const turn = Promise.resolve(this.#turns[index]).then(call)
-    this.#turns[index] = turn.catch(() => {})
-    return turn
-  }
-
-  #afterTimeLimit(giveUp: (error: Error) => void): ReturnType<typeof setTimeout> {
-    const { timeLimitMs } = this.#config
-    const message = `No result came within ${timeLimitMs / 1000} s. See the setting timeLimitMs.`
-    return setTimeout(() => giveUp(new WorkerLost(message)), timeLimitMs)
-  }
-
-  #task({ stages, ids }: Plan, { rows, batch, faults }: Job): Task {
-    const { password = '', vars = {}, images = 'full' } = this.#options
-    const providers = this.#config.executionProviders
-    // A file that cannot even be copied in must not be tried again.
-    const unreadable = faults.some(({ page }) => page === null) && rows.length === 1
-    const files = new Map(
-      [...batch.files].map(([id, blob]) => [id, unreadable ? new Blob() : blob]),
-    )
-    return { stages, ids, rows, files, faults, password, vars, images, providers }
+    if (!job.recorded) this.#advance({ pagesDone: job.pages })
+    this.#emit({ type: 'unit:end', unit, ms: performance.now() - start })
+    return result
   }
 
   #report(job: Job, { phase, stage, input, page, path, ms, rowsOut, failure }: Visit): void {

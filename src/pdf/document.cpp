@@ -1,7 +1,6 @@
 #include "pdf/document.hpp"
 
 #include <algorithm>
-#include <climits>
 #include <optional>
 #include <set>
 #include <utility>
@@ -144,34 +143,10 @@ class Document final : public PdfFile {
   mutable std::optional<Opening> opening_;
 };
 
-class MemorySource final : public Source {
- public:
-  MemorySource(const Pdfium& api, const Bytes& file)
-      : api_(api),
-        bytes_(file.load()),
-        mirror_(api, const_cast<char*>(bytes_.view().data()), bytes_.size()) {
-    mirror_.push();
-  }
-
-  Address load(Address password) override {
-    return api_.FPDF_LoadMemDocument(mirror_.address(), static_cast<int>(bytes_.size()), password);
-  }
-
- private:
-  const Pdfium& api_;
-  Bytes bytes_;
-  Mirror mirror_;
-};
-
 }  // namespace
 
 PdfFilePtr open_document(const Pdfium& api, std::unique_ptr<Source> source, std::string password) {
   return std::make_shared<Document>(api, std::move(source), std::move(password));
-}
-
-PdfFilePtr open_document(const Pdfium& api, const Bytes& file, std::string password) {
-  if (file.size() > INT_MAX) fail("The PDF is past the limit of 2 GB in a browser. Split it.");
-  return open_document(api, std::make_unique<MemorySource>(api, file), std::move(password));
 }
 
 }  // namespace octavo::pdf

@@ -28,7 +28,4 @@ class Source {
 /// `api` must outlive the result. Throws Error if the file is damaged or locked.
 PdfFilePtr open_document(const Pdfium& api, std::unique_ptr<Source> source, std::string password);
 
-/// The same, for a file that is copied whole into PDFium's memory.
-PdfFilePtr open_document(const Pdfium& api, const Bytes& file, std::string password);
-
 }  // namespace octavo::pdf

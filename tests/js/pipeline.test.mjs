@@ -199,9 +199,9 @@ test('a page that hangs its worker costs its own row', async () => {
   configure({ timeLimitMs: 5000 })
   const endless = `[0.01] 0 d 99 w ${'0 0 m 300 100 l S '.repeat(50_000)}`
   const file = pdfOf(numbered(3), { drawings: { 1: endless } })
-  // A barrier keeps the whole file on one worker.
+  const last = step(() => 0, { inputCol: 'text' })
   for (const barrier of [false, true]) {
-    const pipeline = new Pipeline([new PdfToImage(), { stage: new TesseractOcr(), barrier }])
+    const pipeline = new Pipeline([new PdfToImage(), new TesseractOcr(), { stage: last, barrier }])
     const rows = await pipeline.transform(file, { images: 'none' })
     assert.deepEqual(
       rows.map(({ page, text }) => [page, text.text, text.exception]),
@@ -212,6 +212,34 @@ test('a page that hangs its worker costs its own row', async () => {
       ],
     )
   }
+})
+
+test('a stage that waits for every page changes no row, and repeats no work', async () => {
+  const file = pdfOf(['One word', 'Two', 'Three more words'])
+  const read = async (barrier) => {
+    const calls = []
+    const ended = []
+    const counts = step(
+      ({ text }) => {
+        calls.push(text)
+        if (text === 'Two') throw new Error('No good.')
+        return text.length
+      },
+      { inputCol: 'text' },
+    )
+    const pipeline = new Pipeline([
+      new PdfToImage({ resolution: 200 }),
+      new TesseractOcr(),
+      counts,
+      { stage: new octavo.ImageDrawBoxes({ inputCols: ['image', 'text'] }), barrier },
+    ])
+    const rows = await pipeline.transform(file, { onStage: (stage) => ended.push(stage) })
+    const timed = rows.reduce((sum, row) => sum + row.row_time.stages.TesseractOcr, 0)
+    assert.ok(Math.abs(timed - rows[0].execution_time.stages.TesseractOcr) < 1e-6)
+    const columns = rows.map(({ row_time, execution_time, ...others }) => others)
+    return { columns, calls: calls.sort(), ended: ended.sort() }
+  }
+  assert.deepEqual(await read(true), await read(false))
 })
 
 test("a call to a user's stage that never ends holds up no other", async () => {

@@ -55,6 +55,7 @@ export const browser: Platform = {
   cores: () => navigator.hardwareConcurrency,
   gigabytes: () => (navigator as { deviceMemory?: number }).deviceMemory ?? 4,
   environment: () => undefined,
+  abortController: () => new AbortController(),
   spawn(onCrash) {
     // Bundlers recognise a worker by this very form.
     const worker = new Worker(new URL('../assets/worker.js', import.meta.url), { type: 'module' })
@@ -74,6 +75,14 @@ export const browser: Platform = {
   async read(content) {
     const blob = typeof content === 'string' ? await fetchBlob(content) : content
     return new Uint8Array(await blob.arrayBuffer())
+  },
+  readNow(url) {
+    const request = new XMLHttpRequest()
+    request.open('GET', url, false)
+    request.responseType = 'arraybuffer'
+    request.send()
+    if (request.status !== 200) throw new Error(`${url} answered with status ${request.status}`)
+    return new Uint8Array(request.response)
   },
   cache: indexedDbCache,
   localModelFile: () => undefined,

@@ -59,6 +59,11 @@ export function node(): Platform {
     cores: os.availableParallelism,
     gigabytes: () => os.totalmem() / 2 ** 30,
     environment,
+    abortController() {
+      const controller = new AbortController()
+      process.getBuiltinModule('node:events').setMaxListeners(0, controller.signal)
+      return controller
+    },
     spawn(onCrash) {
       const script = join(dirname(fileURLToPath(import.meta.url)), '..', 'assets', 'worker.js')
       // Flags such as --input-type are the main script's own, and would stop a worker.
@@ -89,6 +94,7 @@ export function node(): Platform {
       const blob = typeof content === 'string' ? await fetchBlob(content) : content
       return new Uint8Array(await blob.arrayBuffer())
     },
+    readNow: (url) => fs.readFileSync(new URL(url)),
     cache,
     localModelFile(model, file) {
       if (stat(model)?.isFile()) return extname(model) === extname(file) ? fileUrl(model) : null

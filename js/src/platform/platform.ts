@@ -25,12 +25,16 @@ export interface Platform {
   cores(): number
   gigabytes(): number
   environment(name: string): string | undefined
+  /** One whose signal may have any number of listeners. */
+  abortController(): AbortController
   spawn(onCrash: (cause: string) => void): Thread
   /** In a worker, the channel to the thread that spawned it. */
   parent(): Endpoint
   /** An address that the user gave, made absolute. */
   resolve(address: string): string
   read(content: Content): Promise<Uint8Array<ArrayBuffer>>
+  /** For one of the package's own files, in a worker that cannot wait. */
+  readNow(url: string): Uint8Array
   cache(name: string): Cache
   /**
    * A file of a model that is on this machine. Null if the model is here and has no such file;

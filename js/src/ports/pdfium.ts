@@ -1,39 +1,134 @@
 /** pdf/pdfium.hpp, on @embedpdf/pdfium. The adapter is the core's: this only links the two. */
 import type { Assets } from '../assets.js'
 import { OctavoError } from '../errors.js'
+import { platform } from '../platform/platform.js'
 import { type Factory, type Heap, importScript, instantiate } from './engine.js'
 
+type CFunction = (...args: number[]) => number
+
 interface Library {
-  pdfium: { wasmExports: Record<string, unknown> }
+  wasmExports: Record<string, CFunction | undefined>
+  addFunction(callback: CFunction, signature: string): number
 }
 
-export interface Pdfium {
-  /** A pointer by which the core can call one of PDFium's C functions. */
-  link(name: string): number
-  write(to: number, from: number, length: number): void
-  read(to: number, from: number, length: number): void
+/** The fonts that stand in for those that a PDF does not embed, by Windows character set. */
+const FONTS: Record<number, keyof Assets['fonts']> = {
+  128: 'han',
+  129: 'hangul',
+  134: 'han',
+  136: 'han',
 }
 
-export async function loadPdfium(
-  assets: Assets,
-  core: Heap,
-  addFunction: (exported: unknown) => number,
-): Promise<Pdfium> {
-  const { module: library, heap } = await instantiate(
-    importScript<{ init: Factory<Library> }>(assets.pdfium.script).then((it) => it.init),
-    assets.pdfium.wasm,
-  )
-  return {
-    link(name) {
-      const exported = library.pdfium.wasmExports[name]
-      if (!exported) throw new OctavoError(`This build of PDFium lacks ${name}.`)
-      return addFunction(exported)
-    },
-    write: (to, from, length) => copy(heap, to, core, from, length),
-    read: (to, from, length) => copy(core, to, heap, from, length),
+export class Pdfium {
+  readonly #library: Library
+  readonly #heap: Heap
+  readonly #core: Heap
+  readonly #addToCore: (exported: CFunction) => number
+
+  static async load(
+    assets: Assets,
+    core: Heap,
+    addToCore: (exported: CFunction) => number,
+  ): Promise<Pdfium> {
+    const script = importScript<{ init: Factory<{ pdfium: Library }> }>(assets.pdfium.script)
+    const { module, heap } = await instantiate(
+      script.then((it) => it.init),
+      assets.pdfium.wasm,
+    )
+    const pdfium = new Pdfium(module.pdfium, heap, core, addToCore)
+    pdfium.#c('FPDF_InitLibrary')()
+    pdfium.#offerFonts(assets.fonts)
+    return pdfium
   }
-}
 
-function copy(target: Heap, to: number, source: Heap, from: number, length: number): void {
-  target.view({ address: to, length }).set(source.view({ address: from, length }))
+  constructor(
+    library: Library,
+    heap: Heap,
+    core: Heap,
+    addToCore: (exported: CFunction) => number,
+  ) {
+    this.#library = library
+    this.#heap = heap
+    this.#core = core
+    this.#addToCore = addToCore
+  }
+
+  /** A pointer by which the core can call one of PDFium's functions. */
+  link(name: string): number {
+    return this.#addToCore(this.#c(name))
+  }
+
+  write(to: number, from: number, length: number): void {
+    this.#heap.view({ address: to, length }).set(this.#core.view({ address: from, length }))
+  }
+
+  read(to: number, from: number, length: number): void {
+    this.#core.view({ address: to, length }).set(this.#heap.view({ address: from, length }))
+  }
+
+  /** No call reveals a page's /UserUnit, but a saved copy of the page spells it out. */
+  userUnit(document: number, page: number): number {
+    const copy = this.#c('FPDF_CreateNewDocument')()
+    const writer = this.#c('PDFiumExt_OpenFileWriter')()
+    const index = this.#integers([page])
+    this.#c('FPDF_ImportPagesByIndex')(copy, document, index, 1, 0)
+    this.#c('PDFiumExt_SaveAsCopy')(copy, writer)
+    const length = this.#c('PDFiumExt_GetFileWriterSize')(writer)
+    const address = this.#c('malloc')(length)
+    this.#c('PDFiumExt_GetFileWriterData')(writer, address, length)
+    const text = new TextDecoder('latin1').decode(this.#heap.view({ address, length }))
+    for (const allocated of [address, index]) this.#c('free')(allocated)
+    this.#c('PDFiumExt_CloseFileWriter')(writer)
+    this.#c('FPDF_CloseDocument')(copy)
+
+    // PDFium writes a dictionary's keys in order, and a reference as "N 0 R".
+    const [, value, reference] = text.match(/\/Type\/Page\/UserUnit ([\d.]+)( 0 R)?/) ?? []
+    const unit = Number(reference ? text.match(`\n${value} 0 obj\\s+([\\d.]+)`)?.[1] : value)
+    return unit > 0 ? unit : 1
+  }
+
+  /**
+   * PDFium has Latin fonts of its own, and would leave other text blank. A font is fetched when a
+   * page first needs it. Its handle is its character set.
+   */
+  #offerFonts(urls: Assets['fonts']): void {
+    const files: Partial<Record<keyof Assets['fonts'], Uint8Array>> = {}
+    const mapFont: CFunction = (_self, _weight, _italic, charset) =>
+      charset in FONTS ? charset : 0
+    const getFontData: CFunction = (_self, charset, table, address, length) => {
+      const name = FONTS[charset]
+      if (!name || table !== 0) return 0
+      files[name] ??= platform.readNow(urls[name])
+      if (length >= files[name].length) this.#heap.view({ address, length }).set(files[name])
+      return files[name].length
+    }
+    const { addFunction } = this.#library
+    const nothing = (signature: string): number => addFunction(() => 0, signature)
+    // FPDF_SYSFONTINFO.
+    const info = {
+      version: 1,
+      Release: 0,
+      EnumFonts: 0,
+      MapFont: addFunction(mapFont, 'iiiiiiii'),
+      GetFont: nothing('iii'),
+      GetFontData: addFunction(getFontData, 'iiiiii'),
+      GetFaceName: nothing('iiiii'),
+      GetFontCharset: addFunction((_self, charset) => charset, 'iii'),
+      DeleteFont: nothing('vii'),
+    }
+    this.#c('FPDF_SetSystemFontInfo')(this.#integers(Object.values(info)))
+  }
+
+  #integers(values: number[]): number {
+    const bytes = new Uint8Array(Int32Array.from(values).buffer)
+    const address = this.#c('malloc')(bytes.length)
+    this.#heap.view({ address, length: bytes.length }).set(bytes)
+    return address
+  }
+
+  #c(name: string): CFunction {
+    const exported = this.#library.wasmExports[name]
+    if (!exported) throw new OctavoError(`This build of PDFium lacks ${name}.`)
+    return exported
+  }
 }

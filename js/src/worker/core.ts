@@ -5,11 +5,18 @@ import { ConfigError, messageOf, OctavoError } from '../errors.js'
 import { platform } from '../platform/platform.js'
 import { type Heap, instantiate, type Span } from '../ports/engine.js'
 import { loadNetwork, type Tensor } from '../ports/inference.js'
-import { loadPdfium } from '../ports/pdfium.js'
+import { Pdfium } from '../ports/pdfium.js'
 import { loadTesseract } from '../ports/tesseract.js'
 import type { Row } from '../row.js'
 import type { Remote } from '../rpc.js'
-import { type FileRef, isFileRef, type Task, type TaskMethods, type Visit } from './protocol.js'
+import {
+  type FileRef,
+  isFileRef,
+  type Task,
+  type TaskMethods,
+  type TaskResult,
+  type Visit,
+} from './protocol.js'
 
 interface CoreFile {
   span(): Span
@@ -90,7 +97,7 @@ export class Core {
           run: (inputs: Tensor<Span>[]) => asleep().then(() => network.run(viewed(inputs))),
         }
       },
-      loadPdfium: () => loadPdfium(assets, heap, module.addFunction),
+      loadPdfium: () => Pdfium.load(assets, heap, module.addFunction),
       loadTesseract: (languages: string[], oem: number, folder: string) =>
         loadTesseract(assets, heap, languages, oem, async (language) =>
           platform.read(await parent.tessdata(language, folder)),
@@ -113,10 +120,10 @@ export class Core {
     return this.call('listPages', { ...(await this.#begin(task)), first: task.stages[first] })
   }
 
-  async run(task: Task): Promise<Row[]> {
+  async run(task: Task): Promise<TaskResult> {
     this.#rows = []
-    await this.call('run', await this.#begin(task))
-    return this.#rows.splice(0)
+    const recorded = await this.call<unknown[]>('run', await this.#begin(task))
+    return { rows: this.#rows.splice(0), recorded }
   }
 
   /** The task as the core takes it, with its files copied in, unless the last task had them. */

@@ -34,10 +34,18 @@ export interface Task {
   rows: Row[]
   files: Map<number, Blob>
   faults: Fault[]
+  /** Whether to record what the stages give, for a later task to replay. */
+  record: boolean
+  recorded: unknown[]
   password: string
   vars: NonNullable<RunOptions['vars']>
   images: ImageData
   providers: ExecutionProvider[]
+}
+
+export interface TaskResult {
+  rows: Row[]
+  recorded: unknown[]
 }
 
 /** The core's StageEvent. `input` counts the task's rows. */
@@ -64,7 +72,7 @@ export interface WorkerMethods {
   check(stages: TaskStage[], columns: ColumnKinds | null): Promise<Wiring>
   /** The pages that stage `first` would read. None if it would fail, or pass the row by. */
   listPages(task: Task, first: number): Promise<number[]>
-  run(task: Task): Promise<Row[]>
+  run(task: Task): Promise<TaskResult>
   findModelFile(request: ModelRequest, ticket: number): Promise<Content | null>
 }
 

@@ -24,17 +24,25 @@ export function nativeRows(...args) {
   return String(output).trim().split('\n').map(JSON.parse)
 }
 
-/** A PDF with one line of text on each page, and any `drawings` that are given, by page. */
-export function pdfOf(lines, { width = 300, height = 100, drawings = {} } = {}) {
+const HELVETICA = '/Subtype/Type1/BaseFont/Helvetica'
+
+/**
+ * A PDF with one line of text on each page. By page, `drawings` add to its content and `entries` to
+ * its dictionary.
+ */
+export function pdfOf(
+  lines,
+  { width = 300, height = 100, font = HELVETICA, drawings = {}, entries = {} } = {},
+) {
   const kids = lines.map((_, i) => `${4 + 2 * i} 0 R`).join(' ')
   const objects = [
     '<</Type/Catalog/Pages 2 0 R>>',
     `<</Type/Pages/Count ${lines.length}/Kids[${kids}]/MediaBox[0 0 ${width} ${height}]>>`,
-    '<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>',
+    `<</Type/Font${font}>>`,
     ...lines.flatMap((line, i) => {
       const content = `BT /F 14 Tf 20 ${height - 50} Td (${line}) Tj ET ${drawings[i] ?? ''}`
       return [
-        `<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * i} 0 R>>`,
+        `<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * i} 0 R${entries[i] ?? ''}>>`,
         `<</Length ${content.length}>>\nstream\n${content}\nendstream`,
       ]
     }),
