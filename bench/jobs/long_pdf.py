@@ -14,13 +14,13 @@ LENGTHS = (200, 2000)
 
 def lengthened(source: Path, pages: int, folder: Path) -> Path:
     """Copies of `source` that share no object, as in a PDF that was merged from many."""
-    each = int(subprocess.check_output(["qpdf", "--no-warn", "--show-npages", source]))
+    qpdf = ["qpdf", "--no-warn", "--warning-exit-0"]
+    each = int(subprocess.check_output([*qpdf, "--show-npages", source]))
     copies = [folder / f"{source.stem}-{pages}-{index}.pdf" for index in range(pages // each)]
     for copy in copies:
         copy.symlink_to(source)
     result = folder / f"{source.stem}-{pages}.pdf"
-    options = ["--no-warn", "--warning-exit-0", "--empty", "--pages"]
-    subprocess.run(["qpdf", *options, *copies, "--", result], check=True)
+    subprocess.run([*qpdf, "--empty", "--pages", *copies, "--", result], check=True)
     return result
 
 

@@ -43,7 +43,8 @@ pid_t spawn(std::string program, std::string argument, int socket) {
 
   pid_t pid = 0;
   const std::array<char*, 3> arguments{program.data(), argument.data(), nullptr};
-  const int error = posix_spawn(&pid, program.c_str(), &files, &attributes, arguments.data(), environ);
+  const int error =
+      posix_spawn(&pid, program.c_str(), &files, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   if (error != 0) fail("Cannot start {}: {}.", program, std::generic_category().message(error));
@@ -69,11 +70,12 @@ Message Worker::ask(const Message& request, Seconds allowed, int descriptor) {
   Seconds waited{};
   const auto wait = [&] {
     pollfd answer{socket_.get(), POLLIN, 0};
-    while (poll(&answer, 1, kPoll.count()) <= 0) {
+    for (int ready = 0; (ready = poll(&answer, 1, kPoll.count())) <= 0;) {
       check_cancelled();
-      waited += kPoll;
+      if (ready == 0) waited += kPoll;
       if (waited >= allowed) {
-        fail("PDFium was stopped at the time limit of {} seconds (see docs/files.md).", allowed.count());
+        fail("PDFium was stopped at the time limit of {} seconds (see docs/files.md).",
+             allowed.count());
       }
     }
   };
@@ -84,7 +86,8 @@ Message Worker::ask(const Message& request, Seconds allowed, int descriptor) {
     stop();
     throw;
   }
-  if (!reply) fail<Crash>("PDFium crashed ({}). The PDF is damaged, or needs too much memory.", stop());
+  if (!reply)
+    fail<Crash>("PDFium crashed ({}). The PDF is damaged, or needs too much memory.", stop());
   if (const auto error = reply->take<std::string>(); !error.empty()) throw Error(error);
   return *std::move(reply);
 }
@@ -152,11 +155,13 @@ Lease::Lease(const Request& request) {
   const auto fitness = [&](const Worker& worker) {
     const Request& last = worker.last_request_;
     return std::array{last.document == request.document && last.page == request.page,
-                      worker.last_thread_ == std::this_thread::get_id(), worker.has(request.document)};
+                      worker.last_thread_ == std::this_thread::get_id(),
+                      worker.has(request.document)};
   };
   const std::scoped_lock lock(pool().mutex);
   for (Worker& worker : pool().workers) {
-    if (!worker.busy_ && (worker_ == nullptr || fitness(worker) > fitness(*worker_))) worker_ = &worker;
+    if (!worker.busy_ && (worker_ == nullptr || fitness(worker) > fitness(*worker_)))
+      worker_ = &worker;
   }
   if (worker_ == nullptr) worker_ = &pool().workers.emplace_back();
   worker_->busy_ = true;

@@ -103,9 +103,9 @@ class Document final : public PdfFile {
   }
 
   bool worn() const {
-    // Opening costs in proportion to the file, so a longer file does it less often. What the first
-    // page read, such as fonts, would only be read again.
-    return opening_->pages_loaded >= std::max(kPagesPerOpening, count_ / 20) ||
+    // A long file's index takes up some of the room. Opening costs in proportion to that index, so
+    // a very long file does it less often. What the first page read would only be read again.
+    return opening_->pages_loaded >= std::max(kPagesPerOpening - count_ / 100, count_ / 40) ||
            (opening_->pages_loaded > 1 &&
             source_->bytes_read() - opening_->bytes_at_start >
                 std::max<std::uint64_t>(kBytesPerOpening, std::uint64_t{4096} * count_));

@@ -158,7 +158,7 @@ Pixmap render_page(const Page& page, const PdfView& view, Source& source) {
 
   auto own = scan && whole ? render_scan(page, size, channels, source) : std::nullopt;
   Pixmap pixels = own ? *std::move(own) : render_view(page, view, size, channels, source);
-  if (scan && whole && is_white(pixels)) {
+  if (!images.empty() && is_white(pixels)) {
     for (const ImageObject& image : images) check_decodes(page, image);
   }
   if (view.channels == Channels::native) pixels = narrowed(pixels);

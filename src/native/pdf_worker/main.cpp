@@ -81,6 +81,7 @@ class FileSource final : public Source {
       : api_(api), canvas_(canvas), file_(std::move(file), std::move(password)) {}
 
   Address load(Address password) override {
+    if (bytes_read_ > 0) malloc_trim(0);  // What the last opening held.
     return api_.FPDF_LoadCustomDocument(reinterpret_cast<Address>(&access_), password);
   }
   std::uint64_t bytes_read() const override { return bytes_read_; }
