@@ -41,7 +41,7 @@ Quad Rect::corners() const {
 std::vector<Point> convex_hull(std::span<const Point> points) {
   std::vector<Point> sorted(points.begin(), points.end());
   std::ranges::sort(sorted, {}, [](Point p) { return std::pair(p.x, p.y); });
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
   if (sorted.size() < 3) return sorted;
 
   // Andrew's monotone chain: the upper half, then the lower.

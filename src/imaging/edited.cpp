@@ -36,7 +36,7 @@ class EditedPicture final : public Picture {
     if (edited_.empty()) {
       Pixmap pixels = source_.pixels(channels_).clone();
       edit_(pixels);
-      edited_ = pixels;
+      edited_ = std::move(pixels);
     }
     return edited_;
   }

@@ -8,6 +8,9 @@
 namespace octavo {
 namespace {
 
+/// Fewer whole letters than this, above or below a line, are no second line.
+constexpr int kFewestLetters = 3;
+
 struct Pixel {
   int x;
   int y;
@@ -40,8 +43,9 @@ std::vector<Blot> take_blots(Pixmap& mask) {
         blot.bottom = std::max(blot.bottom, y);
       };
       take(start, top);
-      for (std::size_t i = 0; i < blot.pixels.size(); ++i)
-        for_neighbours(blot.pixels[i], mask.size(), take);
+      for (std::size_t done = 0; done < blot.pixels.size();) {
+        for_neighbours(blot.pixels[done++], mask.size(), take);
+      }
     }
   }
   return blots;
@@ -49,7 +53,7 @@ std::vector<Blot> take_blots(Pixmap& mask) {
 
 }  // namespace
 
-Pixmap isolate_line(const Pixmap& grey) {
+IsolatedLine isolate_line(const Pixmap& grey) {
   Pixmap line = grey.clone();
   const int height = line.height();
   std::vector<std::uint8_t> values(line.row(0), line.row(height));
@@ -72,22 +76,26 @@ Pixmap isolate_line(const Pixmap& grey) {
     tops.push_back(blot.top);
     bottoms.push_back(blot.bottom);
   }
-  if (tops.empty()) return line;
+  if (tops.empty()) return {line, true};
   std::ranges::sort(tops);
   std::ranges::sort(bottoms);
   const int top = tops[tops.size() / 2];
   const int bottom = bottoms[bottoms.size() / 2];
+  const auto gap = [&](const Blot& blot) { return std::max(top - blot.bottom, blot.top - bottom); };
+  const auto is_cut = [&](const Blot& blot) { return blot.top == 0 || blot.bottom == height - 1; };
+  // An accent is smaller than this, and over a capital lies less far above the small letters.
+  const double letter = 0.65 * (bottom - top);
+  const bool several = std::ranges::count_if(blots, [&](const Blot& blot) {
+                         return gap(blot) > 0 && !is_cut(blot) && blot.bottom - blot.top > letter;
+                       }) >= kFewestLetters;
   for (const Blot& blot : blots) {
-    // An accent over a capital lies up to half an x-height above the small letters.
-    const bool is_cut = blot.top == 0 || blot.bottom == height - 1;
-    const int gap = std::max(top - blot.bottom, blot.top - bottom);
-    if (gap > (is_cut ? 0 : 0.65 * (bottom - top))) {
+    if (is_cut(blot) ? gap(blot) > 0 : !several && gap(blot) > letter) {
       for (const Pixel& pixel : blot.pixels) {
         for_neighbours(pixel, line.size(), [&](int x, int y) { line.row(y)[x] = paper; });
       }
     }
   }
-  return line;
+  return {line, several};
 }
 
 }  // namespace octavo

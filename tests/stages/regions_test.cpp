@@ -114,8 +114,8 @@ TEST(Regions, AShortLineFollowsItsPage) {
     test::Page page({500, 200});
     const std::vector<Box> lines{page.write("The number of the locker", {250, 50}, angle),
                                  page.write("9869", {250, 140}, angle)};
-    std::vector<Box> shapes;
-    for (const Box& line : lines) shapes.push_back(box_from_polygon(corners(line)));
+    const std::vector shapes{box_from_polygon(corners(lines[0])),
+                             box_from_polygon(corners(lines[1]))};
     EXPECT_EQ(recognize(page.row(shapes)).text, "The number of the locker 9869");
   }
 }
@@ -126,6 +126,18 @@ TEST(Regions, TheLinesAboveAndBelowStayOutOfAGenerousBox) {
   const Box line = page.write("Total due", {250, 80});
   page.write("Bill the third hill Bill the third", {250, 116});
   EXPECT_EQ(recognize(page.row({padded(line, 10)})).text, "Total due");
+}
+
+TEST(Regions, ARegionOfSeveralLinesLosesNone) {
+  for (const int count : {2, 3}) {
+    test::Page page({500, 200});
+    std::string text;
+    for (int line = 0; line < count; ++line) {
+      text += (line == 0 ? "" : " ") +
+              page.write("Paid on day " + std::to_string(line + 11), {250, 50.0 + 44 * line}).text;
+    }
+    EXPECT_EQ(recognize(page.row({{"", 1, 100, 28, 300, 44 * count}})).text, text);
+  }
 }
 
 TEST(Regions, AccentsAreNotTakenForAnotherLine) {

@@ -28,8 +28,8 @@ std::vector<Box> in_text_order(const Document& document) {
 TEST(BoxRanges, GivesExactlyTheBoxesThatOwnTheBytes) {
   std::mt19937 random(1);
   const std::vector<std::string> words{"a", "an", "Anna", "é", "合計", "New York", " ", ""};
-  std::vector<Box> boxes;
-  for (int i = 0; i < 40; ++i) boxes.push_back(word(words[random() % words.size()], i % 8, i / 8));
+  std::vector<Box> boxes(40);
+  for (int i = 0; i < 40; ++i) boxes[i] = word(words[random() % words.size()], i % 8, i / 8);
   std::ranges::shuffle(boxes, random);
   for (const Document& document : {plain_document(boxes), formatted_document(boxes)}) {
     const BoxRanges ranges(document);

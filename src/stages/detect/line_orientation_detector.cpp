@@ -14,6 +14,7 @@ namespace {
 void turn_in_place(const std::vector<Rect>& lines, Pixmap& page) {
   // All are cut out first, or lines that overlap would be turned twice.
   std::vector<Pixmap> crops;
+  crops.reserve(lines.size());
   for (const Rect& line : lines) crops.push_back(straighten(page, line).pixels);
   for (std::size_t i = 0; i < lines.size(); ++i) paste(page, inverted(lines[i]), crops[i]);
 }
@@ -53,6 +54,7 @@ struct LineOrientationDetector : ImageType, TesseractEngine {
       if (!onlyRotated || is_rotated(boxes[i])) asked.push_back(i);
     }
     std::vector<Rect> lines;
+    lines.reserve(asked.size());
     for (const std::size_t i : asked)
       lines.push_back(along_text(rect_of(boxes[i])).padded(padding));
 

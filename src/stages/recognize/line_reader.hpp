@@ -41,10 +41,6 @@ LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& l
 std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,
                                         std::span<const Rect> lines);
 
-/// Reads all of a page's lines, expecting each to lie the way that the longest do.
-std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,
-                                        std::span<const Rect> lines);
-
 std::vector<Box> word_boxes(const LineOnPage& line, const Affine& to_image);
 /// `region`, turned the way that it was read, with the line's text.
 Box region_box(const LineOnPage& line, const Rect& region);

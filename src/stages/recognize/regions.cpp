@@ -101,6 +101,7 @@ std::vector<Box> Regions::read_regions(const Call& call, const LineReader& reade
   const Affine to_image = stretch(page.size(), image.size());
   const Affine to_page = to_image.inverse();
   std::vector<Rect> crops;
+  crops.reserve(regions.size());
   for (const auto& [line, crop] : regions) {
     crops.push_back(
         {to_page(crop.centre), crop.width * scaleFactor, crop.height * scaleFactor, crop.angle});

@@ -17,7 +17,9 @@ namespace {
 constexpr int kLongestSide = 32767;  // Tesseract's coordinates are 16-bit.
 /// Enlarging a scan of 200 dpi to 300 took 19% longer, for 0.1 of word F1, on five book pages.
 constexpr double kSharpResolution = 195;
-constexpr int kSingleLine = 7;  // A page segmentation mode.
+// Page segmentation modes.
+constexpr int kSingleBlock = 6;
+constexpr int kSingleLine = 7;
 
 /// Removes and returns what precedes the next `separator`.
 std::string_view take_until(std::string_view& text, char separator) {
@@ -90,7 +92,8 @@ Size crop_size(double width, double height) {
 
 LineReading read_line(const Tesseract& tesseract, const Pixmap& line) {
   LineReading reading;
-  for (Box& word : read_words(tesseract, isolate_line(line), kSingleLine)) {
+  const auto [pixels, several] = isolate_line(line);
+  for (const Box& word : read_words(tesseract, pixels, several ? kSingleBlock : kSingleLine)) {
     reading.score += word.score;
     reading.words.push_back({.text = word.text, .score = word.score, .bounds = bounds_of(word)});
   }

@@ -51,7 +51,7 @@ struct TesseractOcr : Format, TesseractEngine {
                {.typescript = "tesseract", .advanced = true});
   }
 
-  void prepare() {
+  void prepare() {  // NOLINT(bugprone-derived-method-shadowing-base-method)
     TesseractEngine::prepare();
     if (psm == 2) fail("psm 2 finds the layout but reads no text. Use 3.");
   }
