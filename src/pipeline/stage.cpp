@@ -115,7 +115,8 @@ void settle_input_columns(const StageSpec& spec, Dialect dialect, Row& options) 
       fail("`inputCol` and `inputCols` disagree. Give one of them.");
     }
   }
-  const std::size_t wanted = spec.inputs.size();
+  const bool all_alike = spec.more_inputs && spec.inputs.front().kinds == spec.inputs.back().kinds;
+  const std::size_t wanted = all_alike ? 1 : spec.inputs.size();
   if (columns.size() < wanted || (columns.size() > wanted && !spec.more_inputs)) {
     fail("`inputCols` needs {}{} columns, like {}.", spec.more_inputs ? "at least " : "", wanted,
          to_json(several->python));

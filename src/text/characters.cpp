@@ -24,6 +24,15 @@ bool is_punctuation(char32_t c) {
                        c < 0x80 ? UTF8PROC_CATEGORY_SO : UTF8PROC_CATEGORY_PO);
 }
 
+bool is_alphanumeric(char32_t c) {
+  return in_categories(c, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LO) ||
+         in_categories(c, UTF8PROC_CATEGORY_ND, UTF8PROC_CATEGORY_NO);
+}
+
+bool is_lower_case(char32_t c) {
+  return in_categories(c, UTF8PROC_CATEGORY_LL, UTF8PROC_CATEGORY_LL);
+}
+
 bool is_mark(char32_t c) { return in_categories(c, UTF8PROC_CATEGORY_MN, UTF8PROC_CATEGORY_ME); }
 
 bool is_ideograph(char32_t c) {

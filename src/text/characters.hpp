@@ -7,6 +7,9 @@ namespace octavo {
 bool is_white_space(char32_t c);
 /// Unicode's punctuation, and ASCII's, which includes symbols such as $ and +.
 bool is_punctuation(char32_t c);
+/// A letter or a number, of any script.
+bool is_alphanumeric(char32_t c);
+bool is_lower_case(char32_t c);
 /// A combining mark: it belongs to the character before it.
 bool is_mark(char32_t c);
 /// A CJK ideograph, by the ranges that BERT was trained with.

@@ -1,64 +1,11 @@
-#include <algorithm>
-
-#include "base/settings.hpp"
 #include "octavo/describe.hpp"
-#include "stages/checkpoint.hpp"
 #include "stages/entities/mentions.hpp"
-#include "text/windows.hpp"
+#include "stages/entities/tagger.hpp"
 
 namespace octavo {
 namespace {
 
-/// A token-classification model. A word takes the tag of its first token.
-class Tagger {
- public:
-  Tagger(const std::string& model, const EncoderSettings& settings)
-      : encoder_(model, EncoderHead::tagger, settings) {}
-
-  std::vector<Mention> find(std::string_view text) const {
-    const Tokenizer& tokenizer = encoder_.tokenizer();
-    const int budget = encoder_.capacity();
-    const std::vector<Token> tokens = tokenizer.encode(text, Tokenizer::Spaces::collapse);
-    const std::vector<TokenizedWord> words =
-        group_words(text, tokens, tokenizer.splits_words(), (budget + 1) / 2);
-    std::vector<int> costs;
-    for (const TokenizedWord& word : words) costs.push_back(word.tokens);
-    const std::vector<Window> windows = cut_windows(costs, {budget, budget / 8});
-
-    // Windows part in the middle of their overlap, so each word is tagged once, with context on
-    // both sides. Entities are joined afterwards, and so never notice the seams.
-    const auto seam = [&](std::size_t w) {
-      if (w == 0) return std::size_t{0};
-      return w == windows.size() ? words.size() : (windows[w].begin + windows[w - 1].end) / 2;
-    };
-    std::vector<Mention> tagged(words.size());
-    parallel_for(windows.size(), [&](std::size_t w) {
-      const std::size_t first = words[windows[w].begin].first_token;
-      const TokenizedWord& last = words[windows[w].end - 1];
-      const Tensor scores =
-          encoder_.run(std::span(tokens).subspan(first, last.first_token + last.tokens - first));
-      const auto labels = static_cast<std::size_t>(scores.shape.back());
-      for (std::size_t i = seam(w); i < seam(w + 1); ++i) {
-        const std::size_t row = tokenizer.prefix().size() + words[i].first_token - first;
-        const std::span<float> chances = scores.values<float>().subspan(row * labels, labels);
-        const auto best = std::ranges::max_element(chances);
-        tagged[i] = {words[i].begin, words[i].end, label(best - chances.begin()), *best};
-      }
-    });
-    return join_tags(tagged);
-  }
-
- private:
-  std::string label(std::ptrdiff_t index) const {
-    const std::string id = std::to_string(index);
-    return setting(encoder_.config()["id2label"], id, "LABEL_" + id);
-  }
-
-  TextEncoder encoder_;
-};
-
-struct Ner : EntityFinder, EncoderSettings {
-  std::string model = "dslim/bert-base-NER";
+struct Ner : EntityFinder, TaggerModel {
   double scoreThreshold = 0;
 
   static auto describe() {
@@ -68,20 +15,15 @@ struct Ner : EntityFinder, EncoderSettings {
         .and_more()
         .writes<NerOutput>("ner")
         .keeps_input(true, true)
-        .param("model", &Ner::model,
-               "A BERT, DistilBERT, RoBERTa or XLM-RoBERTa model: its repository or folder.",
-               {.required = true})
+        .params_of<TaggerModel>()
         .params_of<EntityFinder>()
         .param("scoreThreshold", &Ner::scoreThreshold, "The lowest score to keep.",
-               {.min = 0, .max = 1})
-        .params_of<EncoderSettings>();
+               {.min = 0, .max = 1});
   }
 
   NerOutput apply(const Call& call) const {
-    const auto tagger = call.model<Tagger>(key("Ner", model),
-                                           [&] { return std::make_shared<Tagger>(model, *this); });
     return entities(call, [&](std::string_view text) {
-      std::vector<Mention> mentions = tagger->find(text);
+      std::vector<Mention> mentions = tag(call, text);
       std::erase_if(mentions, [&](const Mention& found) { return found.score < scoreThreshold; });
       return mentions;
     });
