@@ -9,6 +9,7 @@
 #include "builder.hpp"
 #include "listings.hpp"
 #include "octavo/error.hpp"
+#include "octavo/json.hpp"
 #include "octavo/pipeline.hpp"
 #include "run.hpp"
 #include "terminal.hpp"
@@ -26,6 +27,8 @@ constexpr std::array kShortcuts{
     Shortcut{"read", "Read each page by its text layer, and by OCR where it needs that"},
     Shortcut{"ocr", "Read every page by OCR, to text with word boxes"},
     Shortcut{"entities", "Read every page, and find the people, places and organisations"},
+    Shortcut{"searchable", "Write a PDF of the same pages, in which scanned text can be found"},
+    Shortcut{"redact", "Write a PDF without names, addresses and personal numbers, and check it"},
 };
 
 constexpr const char* kFooter = R"(Exit status:
@@ -59,6 +62,23 @@ void add_run_options(CLI::App& command, Request& request) {
   command.footer(kFooter);
 }
 
+/// Each option stands for a `--set`, and adds to itself when it is repeated.
+void add_redact_options(CLI::App& command, Request& request) {
+  const auto add = [&](const char* name, const char* help) {
+    const auto set = [&request, name](const std::vector<std::string>& values) {
+      request.settings.push_back(fmt::format("PiiNer.{}={}", name, to_json(values)));
+    };
+    return command
+        .add_option_function<std::vector<std::string>>(fmt::format("--{}", name), set, help)
+        ->allow_extra_args(false);
+  };
+  add("labels", "Remove these kinds in place of the usual ones: see `octavo stages PiiNer`")
+      ->delimiter(',')
+      ->type_name("A,B");
+  add("terms", "Also remove these words or phrases")->delimiter(',')->type_name("A,B");
+  add("patterns", "Also remove what this regular expression matches")->type_name("REGEX");
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Octavo reads documents with a pipeline of stages.", "octavo");
   app.set_version_flag("--version", "octavo " OCTAVO_VERSION);
@@ -75,6 +95,7 @@ int dispatch(int argc, char** argv) {
   for (const Shortcut& shortcut : kShortcuts) {
     CLI::App& command = *app.add_subcommand(shortcut.name, shortcut.summary);
     add_run_options(command, request);
+    if (command.get_name() == "redact") add_redact_options(command, request);
     command.callback([&] {
       request.pipeline = shortcut.name;
       status = run(request);

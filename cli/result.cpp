@@ -22,11 +22,30 @@ std::string entity_lines(const NerOutput& ner) {
   return lines;
 }
 
+/// Redact's report: a line for each box, and a warning.
+std::string report_lines(const Value& report) {
+  std::string lines;
+  for (const Value& one : report["redactions"].get<List>()) {
+    const Box box = one["box"].get<Box>();
+    lines += fmt::format("page {}\t{}\t{}x{} at {},{}\n", one["page"].number() + 1,
+                         one["label"].get<std::string>(), box.width, box.height, box.x, box.y);
+  }
+  if (lines.empty()) lines = "Nothing was found to black out.\n";
+  for (const Value& page : report["unreadPages"].get<List>()) {
+    lines += fmt::format("page {} has ink that was not read, such as handwriting. Look at it.\n",
+                         page.number() + 1);
+  }
+  return printable(lines);
+}
+
 /// The last Document and the last entities. A row with neither has nothing to show but its JSON.
 std::string plain_text(const Row& row) {
   const Document* document = nullptr;
   const NerOutput* ner = nullptr;
   for (const auto& [name, value] : row) {
+    if (value.kind() == Kind::record && value["redactions"].kind() == Kind::list)
+      return report_lines(value);
+    if (value.kind() == Kind::pdf && !value.exception().empty()) return "";
     if (value.kind() == Kind::document) document = &value.get<Document>();
     if (value.kind() == Kind::ner) ner = &value.get<NerOutput>();
   }

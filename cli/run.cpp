@@ -172,7 +172,11 @@ class Job {
       return;
     }
     protected_.refuse(output_);
+    const bool redacts = request_.pipeline == "redact";
     if (std::ranges::count(std::array{".pdf", ".png", ".jpg", ".jpeg", ".webp"}, extension) == 0) {
+      if (redacts || request_.pipeline == "searchable") {
+        fail("Say where the result goes, with -o OUT.pdf or -o FOLDER.");
+      }
       destination_ = text_destination(output_, separator);
       return;
     }
@@ -181,8 +185,9 @@ class Job {
     auto& chosen = renderer_.artefact_columns;
     if (chosen.empty()) fail("This pipeline makes no {} for {}.", kind_name(kind), request_.output);
     chosen.erase(chosen.begin(), chosen.end() - 1);
-    destination_ = artefact_destination(
-        output_, request_.format.empty() ? nullptr : text_destination("", separator));
+    const bool prints = redacts || !request_.format.empty();
+    destination_ =
+        artefact_destination(output_, prints ? text_destination("", separator) : nullptr);
   }
 
   /// A PDF of the whole file, if the pipeline makes one, is its only file worth having.

@@ -6,6 +6,7 @@ pkg_check_modules(system REQUIRED IMPORTED_TARGET
   libjpeg
   libpcre2-8
   libpng
+  libqpdf
   libtiff-4
   libutf8proc
   libwebp

@@ -110,3 +110,25 @@ wasm_library(tiff tiff SOURCES libtiff/tif_*.c
   EXCEPT "jbig|jpeg_12|lerc|luv|lzma|next|pixarlog|thunder|win32|zstd" INCLUDE libtiff
   USES jpeg webp zlib
 )
+
+block()
+  set(DEFAULT_CRYPTO native)
+  set(USE_CRYPTO_NATIVE ON)
+  set(SKIP_OS_SECURE_RANDOM ON) # There is no /dev/urandom: pdf/write/draft.cpp supplies a source.
+  set(HAVE_INTTYPES_H ON)
+  set(HAVE_STDINT_H ON)
+  set(SIZEOF_SIZE_T 4)
+  configure_file("${third}/qpdf/libqpdf/qpdf/qpdf-config.h.in" "${configured}/qpdf/qpdf/qpdf-config.h")
+endblock()
+wasm_library(qpdf qpdf SOURCES libqpdf/*.cc libqpdf/*.c
+  EXCEPT "-c\\.|ArgParser|Closed|EFStream|Embedded|FileSpec|gnutls|Job|JSONHandler|openssl|Outline"
+  INCLUDE include libqpdf DEFINE POINTERHOLDER_TRANSITION=4 USES jpeg zlib
+)
+# Its files are small and its headers large, so they compile several times faster in batches.
+set_target_properties(qpdf PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 30)
+set(clashing BitWriter.cc QPDF_encryption.cc QPDF_optimization.cc sha2.c sha2big.c)
+list(TRANSFORM clashing PREPEND "${third}/qpdf/libqpdf/")
+set_source_files_properties(${clashing} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_options(qpdf PRIVATE -Oz
+  "$<$<COMPILE_LANGUAGE:CXX>:-include${PROJECT_SOURCE_DIR}/src/pdf/write/byte_traits.hpp>"
+)

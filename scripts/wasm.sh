@@ -51,7 +51,7 @@ install_tool emscripten 4.0.9 emcc
 # conda-forge pairs this Emscripten with a Binaryen that is too old for its optimiser.
 install_tool binaryen 121 wasm-opt
 fetch_sources fmtlib libjpeg-turbo libpng1.6 libstb libwebp libyaml nlohmann-json3 pcre2 \
-  protozero tiff utf8proc zlib
+  protozero qpdf tiff utf8proc zlib
 
 emscripten=$cache/emscripten/lib/emscripten-4.0.9
 export EM_LLVM_ROOT=$cache/emscripten/bin EM_BINARYEN_ROOT=$cache/binaryen

@@ -136,7 +136,7 @@ Runner::Slots::iterator Runner::take_page(Slots::iterator file) {
 /// Gathers the neighbours that wait with `slot`, and says whether any are still to come.
 bool Runner::has_all(Slots::iterator slot) {
   const Step& step = steps_[slot->place.step];
-  const bool whole_run = step.barrier || step.spec().scope == Scope::run;
+  const bool whole_run = step.barrier || step.scope() == Scope::run;
   const auto belongs = [&](Slots::iterator other) {
     return whole_run || other->place.file == slot->place.file;
   };

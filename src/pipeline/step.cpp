@@ -98,7 +98,9 @@ class Visit {
  private:
   Row row_for(const Call& call, const Output& output) const {
     Row row = call.row();
-    for (const std::string& column : step_.drops) row.erase(column);
+    for (const auto& [column, value] : call.row()) {
+      if (step_.sheds(column)) row.erase(column);
+    }
     if (step_.spec().paged) row.set(step_.option("pageCol"), page_.value_or(0));
     row.set(step_.option("outputCol"), with_path(output.value, call.path()));
     for (const auto& [parameter, value] : output.extras) {
@@ -194,6 +196,22 @@ Step::Step(Stage configured, std::string step_id)
 std::string_view Step::option(std::string_view parameter) const {
   const auto* text = stage.options()[parameter].get_if<std::string>();
   return text != nullptr ? *text : std::string_view();
+}
+
+bool Step::sheds(std::string_view column) const {
+  if (std::ranges::count(drops, column) > 0) return true;
+  const bool* keep = stage.options()["keepInputData"].get_if<bool>();
+  if (spec().group != Group::write || scope() < Scope::file || (keep != nullptr && *keep))
+    return false;
+  return column != option("pathCol") && column != option("pageCol") &&
+         column != option("groupByCol") && column != "row_time";
+}
+
+Scope Step::scope() const {
+  const std::string_view group = option("groupByCol");
+  const bool across_files =
+      spec().scope == Scope::file && !group.empty() && group != option("pathCol");
+  return across_files ? Scope::run : spec().scope;
 }
 
 std::vector<Row> Step::apply(Origin origin, const Row& row) const {

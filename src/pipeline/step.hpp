@@ -47,6 +47,11 @@ struct Step {
   const StageSpec& spec() const { return stage.spec(); }
   /// The value of a text parameter; "" if it is unset.
   std::string_view option(std::string_view parameter) const;
+  /// Whether the column ends here. A stage that writes a whole file leaves only what names its row,
+  /// so that nothing of the source outlives a redaction.
+  bool sheds(std::string_view column) const;
+  /// The rows that it must see together: those of the run, if it groups by more than their path.
+  Scope scope() const;
 
   Stage stage;
   std::string id;

@@ -82,10 +82,10 @@ class Board {
     const Coordinates frame = align(step);
     step.output_kind = output_kind(step);
 
-    for (const std::string& column : step.drops) {
-      std::erase_if(columns_, [&](const Column& c) { return c.name == column; });
-      dropped_by_[column] = step.id;
-    }
+    std::erase_if(columns_, [&](const Column& column) {
+      if (step.sheds(column.name)) dropped_by_[column.name] = step.id;
+      return step.sheds(column.name);
+    });
     if (step.spec().paged) write(step.option("pageCol"), Kind::integer, {});
     const bool own = step.spec().frame == Frame::own;
     write(step.option("outputCol"), step.output_kind, own ? Coordinates{true, step.id} : frame);
