@@ -1,6 +1,8 @@
 #include "text/names.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <iterator>
 #include <map>
 #include <string>
 
@@ -101,11 +103,13 @@ class Search {
   void follow_cues() {
     static const Regex cued = pattern(R"(\b
         (?: (?: Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Herrn?|Frau|Mme|Sra?|Pani ) (?: \.\s? | \s ) \K (?&name)
+          | (?<!\.) (?! U\.\ ?[SKN]\. | P\.\ ?[OSM]\. | A\.\ ?M\. | [NS]\.\ ?[EWAY]\. | D\.\ ?C\. | B\.\ ?V\. )
+            (?: \p{Lu}\.\ ? ){2,3} (?&word)
           | Dear \s \K (?&name) (?=[,:\n])
           | (?i) (?<!company\ |business\ |bank\ |product\ |brand\ |file\ |project\ |plan\ |drug\ ) (?-i)
             (?i: (?:sur)?name|patient|employee|applicant|claimant|insured|beneficiary|tenant|witness
                |(?:card|policy|account)\ ?holder|guardian|spouse|physician|attn|attention|signed|signed\ by
-               |prepared\ by|approved\ by|nom|nombre|nazwisko )
+               |(?:prepared|approved|reported|submitted)\ by|nom|nombre|nazwisko )
             \ ? : \s{0,40} \K (?: (?&inverted) | (?&name) ) ))");
     for (const auto [begin, end] : cued.find_all(calm_)) add(begin, end, kCueScore);
     static const Regex filed(R"(\b\p{Lu}[\p{Lu}'’-]{2,30}, \p{Lu}\p{Ll}{1,24}\b)");
@@ -116,7 +120,10 @@ class Search {
     static const Regex names = pattern(R"(\b (?&name))");
     static const Regex inverted = pattern(R"(\b (?&inverted))");
     std::map<std::string, std::vector<Regex::Match>> runs;
-    for (const Regex::Match run : names.find_all(calm_)) {
+    static const Regex initialled = pattern(R"(\b \p{Lu}\.\ ? (?&word))");
+    std::vector<Regex::Match> straight = names.find_all(calm_);
+    std::ranges::copy(initialled.find_all(calm_), std::back_inserter(straight));
+    for (const Regex::Match run : straight) {
       const std::string words = calm_.substr(run.begin, run.end - run.begin);
       if (known(run) != Share::all && words.find(' ') != std::string::npos)
         runs[words].push_back(run);

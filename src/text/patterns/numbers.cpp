@@ -228,10 +228,10 @@ class Walk {
     if (count > 15 || std::ranges::count(number.shape, '1') > 2) return 0;
     if (options_.useLibraries && number.known()) {
       if (number.plus && count >= 10 && count <= 13 && number.digits[0] != '0') return 0.95;
-      const auto* plan = std::ranges::find(kPlans, options_.defaultCountry, &Plan::country);
       const std::size_t national = count - (number.digits[0] == '0' ? 1 : 0);
-      if (plan != kPlans.end() && national >= plan->shortest && national <= plan->longest) {
-        return 0.85;
+      for (const auto& [country, shortest, longest] : kPlans) {
+        if (country == options_.defaultCountry && national >= shortest && national <= longest)
+          return 0.85;
       }
     }
     if (count < 9) return 0;
