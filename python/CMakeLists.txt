@@ -1,6 +1,6 @@
 # The Python package. It is assembled in build/python/octavo/ for work in a checkout, and installed
 # as the component `wheel` by scikit-build-core.
-option(OCTAVO_PYTHON "Build the Python package" "${SKBUILD}")
+option(OCTAVO_PYTHON "Build the Python package" OFF)
 if(NOT OCTAVO_PYTHON)
   return()
 endif()
@@ -52,7 +52,8 @@ add_custom_target(python_package ALL DEPENDS ${stubs})
 
 if(SKBUILD)
   install(TARGETS octavo_python COMPONENT wheel DESTINATION octavo)
-  install(TARGETS octavo octavo-pdf COMPONENT wheel DESTINATION octavo/lib)
+  install(TARGETS octavo COMPONENT wheel DESTINATION octavo/lib)
+  install(PROGRAMS "$<TARGET_FILE:octavo-pdf>" COMPONENT wheel DESTINATION octavo/lib)
   install(TARGETS octavo_cli COMPONENT wheel DESTINATION octavo/bin)
   install(FILES ${stubs} COMPONENT wheel DESTINATION octavo)
   install(PROGRAMS tools/octavo COMPONENT wheel DESTINATION "${SKBUILD_SCRIPTS_DIR}")

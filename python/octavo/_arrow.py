@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import Any
 
 from . import _core
 from ._datasets import arrow_reader
 from ._plan import Plan
 
-#: An output batch ends when it reaches either of these.
+#: An output batch ends when it reaches any of these. The last gets a notebook its first rows soon.
 BATCH_BYTES = 16 << 20
 BATCH_ROWS = 256
+BATCH_SECONDS = 1
 
 #: The kinds that have no room for a failure, which gets a column NAME_exception.
 _BARE_KINDS = ("boolean", "integer", "number", "string", "bytes")
@@ -104,7 +106,7 @@ def transform_batches(
 
     builder = layout.builder()
     pieces: list[list[Any]] = []  # For each row in the builder, a one-row slice of each array.
-    passed_bytes = 0
+    passed_bytes, due = 0, monotonic() + BATCH_SECONDS
 
     def finished() -> Any:
         columns = map(pa.concat_arrays, zip(*pieces, strict=True))
@@ -116,9 +118,10 @@ def transform_batches(
         builder.append(output)
         pieces.append([a.slice(number - sources[0].first, 1) for a in sources[0].passed.values()])
         passed_bytes += sum(piece.nbytes for piece in pieces[-1])
-        if len(pieces) == BATCH_ROWS or passed_bytes + builder.nbytes() >= BATCH_BYTES:
+        full = len(pieces) == BATCH_ROWS or passed_bytes + builder.nbytes() >= BATCH_BYTES
+        if full or monotonic() >= due:
             yield finished()
-            pieces, passed_bytes = [], 0
+            pieces, passed_bytes, due = [], 0, monotonic() + BATCH_SECONDS
     if pieces:
         yield finished()
 

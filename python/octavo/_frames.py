@@ -24,7 +24,10 @@ def transform_items(plan: Plan, items: Any) -> Iterator[dict[str, Any]]:
     def inputs() -> Iterator[dict[str, Any]]:
         for number, row in enumerate(_rows(plan, items)):
             waiting.append((number, row))
-            yield _for_core(plan, row)
+            cells = _for_core(plan, row)
+            if number == 0:  # The run checks too, but its messages would list the hidden column.
+                plan.output_kinds(dict.fromkeys(cells, ""))
+            yield cells
 
     for number, output in plan.run(inputs()):
         while waiting[0][0] < number:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, Any
+from urllib.parse import quote
 from weakref import WeakValueDictionary
 
 from ._plan import Options, Plan
@@ -38,27 +38,21 @@ class Files:
         return copies
 
     def local(self, uri: str | None) -> tuple[Any, object]:
+        """`uri` is as Hadoop prints a path: with a scheme, but with nothing escaped."""
         if uri is None:
             return None, None
         scheme, _, rest = uri.partition(":")
         if scheme in ("file", "dbfs"):
-            return Path(("/dbfs" if scheme == "dbfs" else "") + _local_path(rest)), None
+            return Path(("/dbfs" if scheme == "dbfs" else "") + rest), None
         copy = self._copies.get(uri)
         if copy is None:
             import pyarrow.fs
 
             # A failure here is the storage's, not the file's, so it is left to Spark to try again.
             copy = self._copies[uri] = NamedTemporaryFile(prefix="octavo-")  # noqa: SIM115
-            source = f"{'s3' if scheme in ('s3a', 's3n') else scheme}:{rest}"
+            source = f"{'s3' if scheme in ('s3a', 's3n') else scheme}:{quote(rest, '/:@')}"
             pyarrow.fs.copy_files(source, copy.name)
         return Path(copy.name), copy
-
-
-def _local_path(text: str) -> str:
-    """Spark escapes the characters of a URI in some versions, and in others does not."""
-    from urllib.parse import unquote
-
-    return text if os.path.exists(text) else unquote(text)
 
 
 def page_runs(batches: Iterable[Any], reader: Stage, password: str, tasks: int) -> Iterator[Any]:

@@ -36,7 +36,7 @@ def show_image(
     rows = _head(data, limit)
     column = column or _guess(rows, Image, bytes)
     if _holds(rows, column, bytes):
-        rows = _run([stages.DataToImage(inputCol=column, outputCol=column)], rows, limit)
+        rows = _run([stages.PdfToImage(inputCol=column, outputCol=column)], rows, limit)
     if boxes:
         sources = [column, *([boxes] if isinstance(boxes, str) else boxes)]
         drawing = stages.ImageDrawBoxes(inputCols=sources, outputCol=column, lineWidth=2)
@@ -63,7 +63,7 @@ def show_text(
     rows = _head(data, limit)
     column = column or _guess(rows, Document, Image, bytes)
     if _holds(rows, column, bytes):
-        rows = _run([stages.DataToImage(inputCol=column, outputCol=column)], rows, limit)
+        rows = _run([stages.PdfToImage(inputCol=column, outputCol=column)], rows, limit)
     if _holds(rows, column, Image):
         reader = stages.TesseractOcr(inputCol=column, outputCol=column, keepFormatting=True)
         rows = _run([reader], rows, limit)
@@ -94,7 +94,11 @@ def show_ner(data: Any, column: str = "ner", limit: int = 20, truncate: bool = T
     header = ("path", "page", "entity_group", "score", "word", "start", "end")
     lines: list[list[str]] = []
     failures: list[View] = []
-    for index, row in enumerate(_rows(data, [column, "page"])):
+    if library_of(data) == "pyspark":
+        from pyspark.sql.functions import size
+
+        data = data.where((size(data[column].entities) > 0) | (data[column].exception != ""))
+    for index, row in enumerate(_rows(data, limit)):
         ner = _cell(row, column)
         if ner is None:
             continue
@@ -150,20 +154,15 @@ def _revived(cell: Any) -> Any:
     return bytes(cell) if isinstance(cell, bytearray) else cell
 
 
-def _rows(data: Any, wanted: Sequence[str] = ()) -> Iterator[Row]:
-    """Lazily. From Spark it fetches only the `wanted` columns, if there are any."""
+def _rows(data: Any, limit: int) -> Iterator[Row]:
+    """Lazily. Spark is asked for only `limit` of them."""
     if library_of(data) == "pyspark":
-        roots = {part for name in wanted for part in (name, name.partition(".")[0])}
-        if roots.intersection(wanted[:1]).intersection(data.columns):
-            data = data.drop(*(name for name in data.columns if name not in roots))
-        data = (row.asDict() for row in data.toLocalIterator())
+        data = [row.asDict() for row in data.take(limit)]
     return ({name: _revived(cell) for name, cell in row.items()} for row in rows_of(data))
 
 
 def _head(data: Any, limit: int) -> list[Row]:
-    if library_of(data) == "pyspark":
-        data = [row.asDict() for row in data.take(limit)]
-    return list(islice(_rows(data), limit))
+    return list(islice(_rows(data, limit), limit))
 
 
 def _run(steps: list[Any], rows: list[Row], limit: int) -> list[Row]:

@@ -82,7 +82,9 @@ def read_pages(
         lambda batches: page_runs(batches, reader, password, partitions),
         "path string, pages array<int>",
     )
-    return runs.repartition(partitions).select(
+    # A task's pages of one file come together, so that it opens the file once.
+    spread = runs.repartition(partitions).sortWithinPartitions("path", "pages")
+    return spread.select(
         "path",
         F.explode_outer("pages").alias("page"),
         F.struct(F.col("path").alias(REFERENCE)).alias("content"),

@@ -183,11 +183,10 @@ class Stage(Transformer):
 
     @classmethod
     def _restored(cls, options: dict[str, Any], settings: dict[str, Any]) -> Self:
-        """From every option spelled out. It keeps those that are not the defaults."""
+        """From every option spelled out. It keeps the model, and those that are not defaults."""
         defaults = cls._defaults()
-        stage = cls.__new__(cls)
-        Stage.__init__(stage, **{k: v for k, v in options.items() if v != defaults.get(k)})
-        return stage.setSettings(**settings)
+        chosen = {k: v for k, v in options.items() if k == "model" or v != defaults.get(k)}
+        return cls(**chosen).setSettings(**settings)
 
     def _public_options(self) -> dict[str, Any]:
         secrets = {param["name"] for param in self._description["params"] if param["secret"]}

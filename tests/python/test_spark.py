@@ -3,6 +3,8 @@ import decimal
 import json
 import os
 import signal
+import threading
+import time
 from pathlib import Path
 
 import pyspark.ml
@@ -21,6 +23,7 @@ from octavo import (
     read_pages,
 )
 from samples import PAGES, ROOT, Shout, Width, main_stages, plain, write_blank_pdf
+from octavo._spark_files import Files
 
 SCHEMAS = json.loads((ROOT / "tests/goldens/schemas.json").read_text())
 
@@ -115,6 +118,26 @@ def test_read_pages_gives_the_rows_of_whole_files(spark, folder):
     assert rows[2]["text"]["exception"].startswith("PdfToImage: ")
     with pytest.raises(ConfigError, match="read_pages"):
         PdfDataToImage(pageLimit=1).transform(read_pages(spark, folder))
+
+
+def test_a_task_uses_the_cpus_that_it_was_given(spark):
+    class Worker(Stage):
+        def apply(self, text: str) -> int:
+            time.sleep(0.01)
+            return threading.get_native_id()
+
+    one_task = spark.range(30, numPartitions=1).selectExpr("string(id) AS text")
+    assert len({row.worker for row in Worker().transform(one_task).collect()}) == 1
+
+
+def test_a_remote_file_is_copied_once_and_removed_after_use(monkeypatch):
+    sources = []
+    monkeypatch.setattr("pyarrow.fs.copy_files", lambda source, _: sources.append(source))
+    files = Files()
+    (path, first), (again, second) = (files.local("s3a://bucket/a b#.pdf") for _ in range(2))
+    assert sources == ["s3://bucket/a%20b%23.pdf"] and path == again and path.exists()
+    del first, second
+    assert not path.exists()
 
 
 def test_a_thousand_pages_spread_and_survive_a_killed_executor(spark, tmp_path):
