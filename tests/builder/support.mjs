@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
@@ -57,8 +58,18 @@ export class User {
     })
   }
 
-  status(text) {
-    return this.page.locator('.status', { hasText: text }).waitFor()
+  /** Waits for the run to end in this way. */
+  async status(text) {
+    const status = this.page.locator('.status')
+    await status
+      .filter({ hasText: text })
+      .or(status.filter({ hasText: 'Broke off' }))
+      .waitFor()
+    assert.match(
+      await status.textContent(),
+      text,
+      `${await this.page.getByRole('alert').allTextContents()}`,
+    )
   }
 
   async download(name) {
