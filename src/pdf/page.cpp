@@ -10,6 +10,9 @@
 namespace octavo::pdf {
 namespace {
 
+/// A little further down, PDFium leaves forms empty without a word.
+constexpr int kMaxDepth = 32;
+
 enum ObjectType : std::uint8_t { kText = 1, kPath, kImage, kShading, kForm };
 
 Bounds intersection(const Bounds& a, const Bounds& b) {
@@ -162,7 +165,6 @@ Page::~Page() {
   if (forms_ != 0) api_.FORM_OnBeforeClosePage(handle_, forms_);
 }
 
-// PDFium bounds the depth of forms, and so of this recursion.
 void Page::list(Address object, std::size_t parent) {
   switch (api_.FPDFPageObj_GetType(object)) {
     case kText:
@@ -188,8 +190,10 @@ void Page::list(Address object, std::size_t parent) {
       break;
     }
     case kForm: {
+      const int depth = parents_[parent].depth + 1;
+      if (depth > kMaxDepth) fail("The page's forms nest past the limit of {} deep.", kMaxDepth);
       parents_.push_back({matrix_of(api_, object).then(parents_[parent].to_page),
-                          clip_of(object, parents_[parent])});
+                          clip_of(object, parents_[parent]), depth});
       const std::size_t form = parents_.size() - 1;
       const int count = api_.FPDFFormObj_CountObjects(object);
       for (int i = 0; i < count; ++i) list(api_.FPDFFormObj_GetObject(object, i), form);

@@ -67,6 +67,7 @@ class Page {
   struct Parent {
     Affine to_page;
     Bounds clip;
+    int depth = 0;
   };
 
   Page(const Pdfium& api, Address document, int index);

@@ -186,6 +186,21 @@ TEST(PdfWorkers, HoldNoFileOnceItsRowsAreGone) {
   EXPECT_TRUE(eventually([&] { return held() == 0; }));
 }
 
+TEST(PdfLimits, ReadFormsUpToTheDeepestAndRefuseDeeperOnes) {
+  const auto nested = [](int depth) {
+    Pdf pdf;
+    std::string form = pdf.stream("/Subtype/Form/BBox[0 0 99 99]", test::text_at(9, 9, "deep"));
+    for (int i = 1; i < depth; ++i) {
+      form = pdf.stream("/Subtype/Form/BBox[0 0 99 99]/Resources<</XObject<</X " + form + ">>>>",
+                        "/X Do");
+    }
+    pdf.page("/X Do", "", "/XObject<</X " + form + ">>");
+    return Pipeline{Stage("PdfDataToText", {})}.transform({pdf.row()})[0].get<Document>("document");
+  };
+  EXPECT_EQ(nested(32).text, "deep");
+  EXPECT_THAT(nested(500).exception, HasSubstr("limit of 32"));
+}
+
 TEST(PdfLimits, RefuseTooManyPagesAndTooLargeAFile) {
   const test::TempFolder folder;
   const std::string huge = folder.write("huge.pdf", "%PDF-1.7");
