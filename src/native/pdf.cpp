@@ -34,7 +34,8 @@ Seconds time_limit() {
 class Original {
  public:
   explicit Original(const Bytes& file)
-      : bytes_(file.file().empty() ? file : Bytes::from_file(std::filesystem::absolute(file.file()))) {}
+      : bytes_(file.file().empty() ? file
+                                   : Bytes::from_file(std::filesystem::absolute(file.file()))) {}
 
   std::shared_ptr<const Descriptor> descriptor() {
     const std::scoped_lock lock(mutex_);
@@ -83,7 +84,9 @@ class RemoteFile final : public PdfFile {
   }
 
   int page_count() const override { return count_; }
-  PdfPage page(int index) const override { return ask<PdfPage>({.verb = Verb::page, .page = index}); }
+  PdfPage page(int index) const override {
+    return ask<PdfPage>({.verb = Verb::page, .page = index});
+  }
   PdfContent content(int index) const override {
     return ask<PdfContent>({.verb = Verb::content, .page = index});
   }
@@ -118,7 +121,8 @@ class RemoteFile final : public PdfFile {
   T ask(const Request& question, std::optional<double> seconds_allowed = {}) const {
     return with_worker(question, [&](const Lease& worker, const Request& request) {
       if (!worker->has(id_)) open_in(worker);
-      Message reply = worker->ask(Message(request), Seconds(seconds_allowed.value_or(limit_.count())));
+      Message reply =
+          worker->ask(Message(request), Seconds(seconds_allowed.value_or(limit_.count())));
       if constexpr (std::is_same_v<T, Pixmap>) {
         return take_pixels(reply);
       } else {

@@ -134,6 +134,7 @@ struct Lease::Pool {
 
 Lease::Pool& Lease::pool() {
   // Never destroyed, as other threads may still be reading when the process exits.
+  // NOLINTNEXTLINE(misc-static-initialization-cycle): the handlers run only later.
   static Pool* const instance = [] {
     pthread_atfork([] { pool().mutex.lock(); }, [] { pool().mutex.unlock(); },
                    [] {

@@ -81,7 +81,7 @@ class PagePicture final : public Picture {
 Size pixel_size(const PdfPage& page, double resolution) {
   const double width = std::ceil(page.width * resolution / 72 - 0.001);
   const double height = std::ceil(page.height * resolution / 72 - 0.001);
-  if (!(width <= kMaxSide && height <= kMaxSide)) {
+  if (std::isnan(width + height) || std::max(width, height) > kMaxSide) {
     fail("At {} dpi the page is past the limit of {} pixels a side. Lower the resolution.",
          resolution, kMaxSide);
   }

@@ -69,6 +69,9 @@ std::vector<Cluster> visual_order(std::span<const Glyph> line) {
   for (const Glyph& glyph : line) {
     // A space at either end may belong to the neighbouring line.
     if (glyph.inferred || (glyph.code == ' ' && !follows(letter, glyph.extent, kAnyGap))) continue;
+    // Word sets a mark on a space of no width, in the midst of its word.
+    const bool before_mark = &glyph != &line.back() && way_of((&glyph)[1].code) == Way::mark;
+    if (glyph.code == ' ' && before_mark && glyph.extent.width() < 0.01) continue;
     if (drawn.empty() || drawn.back().extent() != glyph.extent) drawn.push_back({{}, Way::mark});
     drawn.back().glyphs.emplace_back(glyph).joins = true;
     if (drawn.back().way != Way::right && way_of(glyph.code) != Way::mark)

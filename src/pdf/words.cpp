@@ -108,7 +108,7 @@ class WordBuilder {
   void finish_word() {
     if (word_.glyphs == 0) return;
     word_.quad = extent_.corners();
-    if (vertical_) std::rotate(word_.quad.begin(), word_.quad.begin() + 1, word_.quad.end());
+    if (vertical_) std::ranges::rotate(word_.quad, word_.quad.begin() + 1);
     for (Point& corner : word_.quad) corner = style_.on_page(corner);
     words_.push_back(std::move(word_));
   }

@@ -1,4 +1,4 @@
-"""Our declarations of PDFium's functions agree with those that pypdfium2 derives from its headers."""
+"""Our declarations of PDFium's functions agree with pypdfium2's, which come from its headers."""
 
 import ctypes
 import re

@@ -109,6 +109,13 @@ TEST(TextLayer, PutsRightToLeftWritingInLogicalOrder) {
   EXPECT_EQ(text("THEY SAY de abc TOO"), "THEY SAY سلام אב TOO");
 }
 
+TEST(TextLayer, KeepsAVowelMarkWithItsLetter) {
+  Pdf pdf;
+  pdf.page(text_at(9, 99, "ab") + text_at(15.5, 100, "c"), "",
+           mapped_font(pdf, {"0646", "0645", "064E"}));
+  EXPECT_EQ(layer(pdf).text, "\u0645\u064E\u0646");
+}
+
 TEST(TextLayer, FollowsVerticalWriting) {
   const Pdf pdf = Pdf().page("BT /F 10 Tf 99 150 Td <65E5672C8A9E> Tj ET", "",
                              "/Font<</F<</Type/Font/Subtype/Type0/BaseFont/X/Encoding/"

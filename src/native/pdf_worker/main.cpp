@@ -136,6 +136,7 @@ class Server {
       reply.send(kSocket, drawn ? canvas_.descriptor() : -1);
     } catch (const std::bad_alloc&) {
       Message(std::string("The page needs more memory than there is.")).send(kSocket);
+      _exit(1);  // The exception may have left PDFium halfway through a change.
     } catch (const std::exception& error) {
       Message(std::string(error.what())).send(kSocket);
     }

@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::uint64_t kMaxMessageBytes = 1 << 30;
 
-/// Repeats `step(done)`, which moves some bytes, until all have moved. False at an error or the end.
+/// Repeats `step(done)`, which moves some bytes, until all have moved. False at an error or the
+/// end.
 bool transfer(std::size_t size, auto&& step) {
   for (std::size_t done = 0; done < size;) {
     const ssize_t count = step(done);

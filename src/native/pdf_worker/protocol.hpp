@@ -36,7 +36,7 @@ class Descriptor {
 /// Every request but `close` is answered with an error, or with "" and a result.
 struct Request {
   enum class Verb : std::uint8_t {
-    open,     ///< With the file's descriptor, and followed by the password. Gives the page count.
+    open,  ///< With the file's descriptor, and followed by the password. Gives the page count.
     close,
     page,     ///< Gives a PdfPage.
     content,  ///< Gives a PdfContent.
