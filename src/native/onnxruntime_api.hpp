@@ -1,7 +1,7 @@
 /// The calls of ONNX Runtime's C API that Octavo uses. Its wheel has no headers.
 ///
 /// The API is a table of functions that only ever grows at its end, so a call is known by its slot.
-/// tests/abi/onnxruntime.cpp checks slots, signatures and constants against the official header.
+/// tests/abi/test_onnxruntime.py checks all of this against the official header.
 #pragma once
 
 #include <cstddef>

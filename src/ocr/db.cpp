@@ -124,17 +124,14 @@ std::vector<std::vector<Point>> connected_parts(const Pixmap& map, double thresh
   return cores;
 }
 
-std::vector<TextRegion> db_regions(const Pixmap& probabilities, const DbOptions& options) {
+std::vector<TextRegion> db_cores(const Pixmap& probabilities, const DbOptions& options) {
   std::vector<TextRegion> regions;
   for (const std::vector<Point>& points :
        connected_parts(probabilities, options.binary_threshold)) {
     const Rect core = min_area_rect(points);
     if (core.height < options.least_core) continue;
     const double score = mean_probability(probabilities, core.corners());
-    if (score < options.score_threshold) continue;
-    const double perimeter = 2 * (core.width + core.height);
-    regions.push_back(
-        {core.padded(core.width * core.height * options.unclip_ratio / perimeter), score});
+    if (score >= options.score_threshold) regions.push_back({core, score});
   }
   return regions;
 }

@@ -20,7 +20,6 @@ struct TextRegion {
 struct DbOptions {
   double binary_threshold;  ///< A pixel belongs to a core above this probability.
   double score_threshold;   ///< The least mean probability of a core's rectangle.
-  double unclip_ratio;    ///< A core grows on all sides by this times its area over its perimeter.
   double least_core = 3;  ///< The least distance between a core's outer pixels, on its short side.
 };
 
@@ -35,7 +34,12 @@ Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels,
 /// hull needs.
 std::vector<std::vector<Point>> connected_parts(const Pixmap& map, double threshold);
 
-/// The grown cores, from the top. As in OpenCV, whole coordinates are the centres of pixels.
-std::vector<TextRegion> db_regions(const Pixmap& probabilities, const DbOptions& options);
+/// The cores, from the top. As in OpenCV, whole coordinates are the centres of pixels.
+std::vector<TextRegion> db_cores(const Pixmap& probabilities, const DbOptions& options);
+
+/// How far a core grows on each side, to hold its line.
+inline double db_growth(const Rect& core, double unclip_ratio) {
+  return unclip_ratio * core.width * core.height / (2 * (core.width + core.height));
+}
 
 }  // namespace octavo

@@ -1,26 +1,30 @@
 #include "ocr/line_ink.hpp"
 
-#include <numeric>
+#include <tuple>
 
 #include "imaging/resize.hpp"
 
 namespace octavo {
 namespace {
 
-/// Otsu's split of the grey levels. The ink is the side that the top and bottom rows show less of.
+/// For each grey level, 1 if it is ink: the rarer side of Otsu's split.
 std::array<std::uint8_t, 256> ink_levels(const Pixmap& grey) {
+  constexpr double kBoldest = 0.55;  // The most of a line that dark letters fill.
   std::array<double, 256> counts{};
   for (int y = 0; y < grey.height(); y += 3) {
     for (int x = y % 2; x < grey.width(); x += 2) ++counts[grey.row(y)[x]];
   }
   double count = 0;
   double sum = 0;
-  for (int level = 0; level < 256; ++level) count += counts[level], sum += level * counts[level];
+  for (int level = 0; level < 256; ++level) {
+    count += counts[level];
+    sum += level * counts[level];
+  }
   double dark = 0;
   double dark_sum = 0;
   double best = 0;
   double split = -1;
-  double dark_share = 0;
+  bool dark_ink = true;
   for (int level = 0; level < 256; ++level) {
     dark += counts[level];
     dark_sum += level * counts[level];
@@ -30,12 +34,29 @@ std::array<std::uint8_t, 256> ink_levels(const Pixmap& grey) {
     if (const double spread = dark * (count - dark) * (high - low) * (high - low); spread > best) {
       best = spread;
       split = (low + high) / 2;
-      dark_share = dark / count;
+      dark_ink = dark < kBoldest * count;
     }
   }
   std::array<std::uint8_t, 256> ink{};
-  for (int level = 0; level < 256; ++level) ink[level] = (level <= split) == (dark_share < 0.55);
+  for (int level = 0; level < 256; ++level) ink[level] = (level <= split) == dark_ink ? 1 : 0;
   return ink;
+}
+
+struct RowInk {
+  int pixels = 0;
+  int strokes = 0;
+};
+
+/// The line's last row, going by `step` from `middle`: before a blank row, or before the ink has
+/// dwindled to stems and then swells into a rule or the next line.
+int outermost_row(const std::vector<RowInk>& rows, int middle, int step) {
+  int last = middle;
+  for (int y = middle + step; y >= 0 && y < std::ssize(rows) && rows[y].pixels > 0; y += step) {
+    const bool dwindled = 4 * rows[last].strokes <= rows[middle].strokes;
+    if (dwindled && rows[y].pixels > 1.5 * rows[last].pixels + 2) break;
+    last = y;
+  }
+  return last;
 }
 
 }  // namespace
@@ -45,39 +66,27 @@ LineInk::LineInk(const Pixmap& line) : inked_(line.width()), bottom_(line.height
   const std::array<std::uint8_t, 256> ink = ink_levels(grey);
   const int width = grey.width();
   const int height = grey.height();
-  std::vector<int> filled(height);
-  std::vector<int> strokes(height);
+  std::vector<RowInk> rows(height);
   for (int y = 0; y < height; ++y) {
-    int before = 0, count = 0, starts = 0;
+    RowInk row;
+    int before = 0;
     for (const std::uint8_t level : std::span(grey.row(y), width)) {
-      count += ink[level];
-      starts += ink[level] > before;
+      row.pixels += ink[level];
+      row.strokes += ink[level] & ~before;
       before = ink[level];
     }
-    filled[y] = count;
-    strokes[y] = starts;
+    rows[y] = row;
   }
-  // From the busiest row near the middle, out to the blank that parts this line from the next.
-  const auto busiest = std::max_element(strokes.begin() + height / 3, strokes.end() - height / 3);
-  if (*busiest == 0) return;
-  strokes_ = *busiest;
-  const int middle = static_cast<int>(busiest - strokes.begin());
-  const auto edge = [&](int step) {
-    int last = middle;
-    for (int y = middle + step; y >= 0 && y < height && filled[y] > 0; y += step) {
-      if (filled[y] <= filled[last] * 1.5 + 2 || strokes[last] * 4 > strokes_ || y != last + step)
-        last = y;
-      else
-        break;
-    }
-    return last;
-  };
-  top_ = edge(-1);
-  bottom_ = edge(1) + 1;
+  const auto busiest = std::ranges::max_element(rows.begin() + height / 3, rows.end() - height / 3,
+                                                {}, &RowInk::strokes);
+  strokes_ = busiest->strokes;
+  if (strokes_ == 0) return;
+  const auto middle = static_cast<int>(busiest - rows.begin());
+  top_ = outermost_row(rows, middle, -1);
+  bottom_ = outermost_row(rows, middle, 1) + 1;
   std::vector<std::uint8_t> counts(width);
   for (int y = top_; y < bottom_; ++y) {
-    // A rule or an underline would join all the words.
-    if (filled[y] > 4 * strokes[y] * height / 4) continue;
+    if (rows[y].pixels > rows[y].strokes * height) continue;  // A rule would join all the words.
     for (int x = 0; x < width; ++x) counts[x] += ink[grey.row(y)[x]];
   }
   for (int x = 0; x < width; ++x) inked_[x] = counts[x] > 1;
@@ -102,10 +111,10 @@ Bounds LineInk::bounds(int begin, int end) const {
   int right = end;
   while (left < right && !inked_[left]) ++left;
   while (left < right && !inked_[right - 1]) --right;
-  if (left == right) left = begin, right = end;
-  const double pad = 0.1 * (bottom_ - top_);
-  const double xpad = 0.05 * (bottom_ - top_);
-  return {left - xpad, top_ - pad, right + xpad, bottom_ + pad};
+  if (left >= right) std::tie(left, right) = std::minmax(begin, end);
+  // Room for the soft edges of strokes, and for accents.
+  const double margin = 0.1 * (bottom_ - top_);
+  return {left - margin / 2, top_ - margin, right + margin / 2, bottom_ + margin};
 }
 
 }  // namespace octavo

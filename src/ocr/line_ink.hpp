@@ -24,13 +24,13 @@ class LineInk {
   /// Around the ink in these columns, with the height of the whole line's.
   Bounds bounds(int begin, int end) const;
   /// How many strokes a level line through the letters crosses.
-  double strokes() const { return strokes_; }
+  int strokes() const { return strokes_; }
 
  private:
   std::vector<bool> inked_;
   int top_ = 0;
   int bottom_ = 0;
-  double strokes_ = 0;
+  int strokes_ = 0;
 };
 
 }  // namespace octavo

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/utf8.hpp"
@@ -128,7 +129,7 @@ LineModel::LineModel(const Bytes& onnx, std::vector<std::string> dictionary, int
   const Bytes file = onnx.load();
   if (auto layers = device < 0 ? engine::import_layers(file.view()) : std::nullopt) {
     check_classes(layers->back().channels);
-    if (double{1}) split_off_classifier(*layers);
+    split_off_classifier(*layers);
     model_.emplace(std::move(*layers), kCentred);
   } else {
     model_.emplace(load_network(file, {.device = device}), kCentred);

@@ -7,26 +7,40 @@
 #include "base/utf8.hpp"
 #include "imaging/resize.hpp"
 #include "ocr/line_ink.hpp"
+#include "text/characters.hpp"
 
 namespace octavo {
 namespace {
 
-using engine::Precision;
 using Glyphs = std::vector<Glyph>;
+
+// A glance gives each stroke this many columns, or a little over two steps to a Latin letter. Fewer
+// lose letters; more cost time, and split an "h" into "lh".
+constexpr double kStrokeWidth = 10;
+constexpr double kLeastZoom = 0.65;
+constexpr double kMostZoom = 1.3;
+
+struct CloserLook {
+  double least_doubt;
+  double zoom;  ///< Of the glance's.
+};
+constexpr CloserLook kByBetterModel{0.08, 1.1};
+constexpr CloserLook kBySameModel{0.4, 1.25};
 
 /// A word's glyphs, whose centres are columns of the line, and the columns that it may fill.
 struct Word {
   Glyphs glyphs;
   int begin = 0;
   int end = 0;
+  bool odd = false;  ///< The model and the ink disagree on a space in it, or at its ends.
 };
 
 /// The glyphs in the columns from `begin` to `end`, which the model sees `zoom` times as wide.
-Glyphs read_columns(const LineModel& model, const Pixmap& line, int begin, int end, double zoom,
-                    Precision precision) {
+Glyphs read_columns(const LineModel& model, const Pixmap& line, int begin, int end, double zoom) {
   const int steps = std::max(2, static_cast<int>(std::lround((end - begin) * zoom / kStepWidth)));
   const Pixmap part = line.view(begin, 0, {end - begin, kLineHeight});
-  Glyphs glyphs = model.read(resize(part, {steps * kStepWidth, kLineHeight}), precision);
+  Glyphs glyphs =
+      model.read(resize(part, {steps * kStepWidth, kLineHeight}), engine::Precision::quick);
   for (Glyph& glyph : glyphs) glyph.centre = begin + glyph.centre * (end - begin);
   return glyphs;
 }
@@ -34,6 +48,14 @@ Glyphs read_columns(const LineModel& model, const Pixmap& line, int begin, int e
 /// Cuts at the spaces that the model read, and at the blanks that it overlooked.
 std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, const LineInk& ink,
                               int width) {
+  // By what share of the height a blank exceeds the usual one between letters:
+  constexpr double kSurelySpace = 0.5;
+  constexpr double kOddBlank = 0.2;
+  constexpr double kOddSpace = 0.06;
+  // The model's probability of a space:
+  constexpr double kOddChance = 0.3;
+  constexpr double kSuspected = 0.02;
+  constexpr double kAnyChance = 0.001;
   if (glyphs.empty()) return {};
   std::vector<LineInk::Gap> gaps(glyphs.size());
   std::vector<int> inner;
@@ -47,40 +69,48 @@ std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, co
   for (std::size_t i = 0; i < glyphs.size(); ++i) {
     const Glyph& glyph = glyphs[i];
     const double excess = static_cast<double>(gaps[i].width() - usual) / kLineHeight;
-    const bool spaced = glyph.spaced || excess > double{0.5} ||
-                        (excess >= reader.gap_ratio * double{1} && glyph.space > double{0.02}) ||
-                        (reader.eager_spaces && glyph.space > 0.001);
+    const bool spaced = glyph.spaced || excess > kSurelySpace ||
+                        (excess >= reader.gap_ratio && glyph.space > kSuspected) ||
+                        (reader.eager_spaces && glyph.space > kAnyChance);
+    const bool odd =
+        i > 0 && (spaced ? excess < kOddSpace : excess > kOddBlank || glyph.space > kOddChance);
     if (i > 0 && spaced) {
+      if (odd) words.back().odd = true;
       words.back().end = gaps[i].begin;
       words.push_back({.begin = gaps[i].end});
     }
+    if (odd) words.back().odd = true;
     words.back().glyphs.push_back(glyph);
-    // A space without a blank, or a blank without a space.
-    if (i > 0 &&
-        (spaced ? excess < double{0.06} : excess > double{0.2} || glyph.space > double{0.3})) {
-      words.back().glyphs.back().doubt = 1;
-      if (spaced) words[words.size() - 2].glyphs.back().doubt = 1;
-    }
   }
   words.back().end = width;
   return words;
 }
 
-int bidi_class(std::string_view text) {
+char32_t code_point(const Glyph& glyph) {
   std::size_t at = 0;
-  if (text.empty()) return 0;
-  return utf8proc_get_property(static_cast<int>(next_code_point(text, at)))->bidi_class;
+  return glyph.text.empty() ? 0 : next_code_point(glyph.text, at);
+}
+
+int bidi_class(const Glyph& glyph) {
+  return utf8proc_get_property(static_cast<int>(code_point(glyph)))->bidi_class;
+}
+
+/// The models learnt from Chinese, and may give its wide punctuation in a line that has none.
+std::string narrowed(const Glyph& glyph) {
+  const char32_t c = code_point(glyph);
+  if (c < U'！' || c > U'～') return std::string(glyph.text);
+  return {static_cast<char>(c - U'！' + U'!')};
 }
 
 /// The models read from left to right. A right-to-left word is turned round, but for its numbers
 /// and Latin letters.
 void to_logical_order(Glyphs& glyphs) {
   const auto leftward = [](const Glyph& glyph) {
-    const int kind = bidi_class(glyph.text);
+    const int kind = bidi_class(glyph);
     return kind == UTF8PROC_BIDI_CLASS_R || kind == UTF8PROC_BIDI_CLASS_AL;
   };
   const auto rightward = [](const Glyph& glyph) {
-    const int kind = bidi_class(glyph.text);
+    const int kind = bidi_class(glyph);
     return kind == UTF8PROC_BIDI_CLASS_L || kind == UTF8PROC_BIDI_CLASS_EN ||
            kind == UTF8PROC_BIDI_CLASS_AN;
   };
@@ -96,6 +126,9 @@ void to_logical_order(Glyphs& glyphs) {
 
 LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
   constexpr double kReach = 0.6 * kLineHeight;  // From a glyph's centre to its furthest ink.
+  const bool east_asian = std::ranges::any_of(words, [](const Word& word) {
+    return std::ranges::any_of(word.glyphs, is_ideograph, code_point);
+  });
   LineReading reading;
   double count = 0;
   for (Word& word : words) {
@@ -104,7 +137,7 @@ LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
     LineWord& out = reading.words.emplace_back(LineWord{.bounds = ink.bounds(begin, end)});
     to_logical_order(word.glyphs);
     for (const Glyph& glyph : word.glyphs) {
-      out.text += glyph.text;
+      out.text += east_asian ? std::string(glyph.text) : narrowed(glyph);
       out.score += glyph.score;
     }
     reading.score += out.score;
@@ -118,32 +151,28 @@ LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
 /// The line's glyphs, with each run of doubtful words read again.
 Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const Pixmap& line,
                double zoom) {
+  constexpr int kMargin = 10;
+  const CloserLook look = reader.better_checker ? kByBetterModel : kBySameModel;
   const auto doubtful = [&](const Word& word) {
-    return std::ranges::any_of(word.glyphs, [&](const Glyph& glyph) {
-      return glyph.doubt > (reader.better_checker ? double{0.15} : double{0.4});
-    });
+    return word.odd || std::ranges::max(word.glyphs, {}, &Glyph::doubt).doubt > look.least_doubt;
   };
   Glyphs glyphs;
   for (auto first = words.begin(), last = first; first != words.end(); first = last) {
     last = doubtful(*first) ? std::find_if_not(first, words.end(), doubtful) : first + 1;
-    Glyphs again;
-    if (doubtful(*first)) {
-      const int margin = double{10};
-      const int begin = first == words.begin() ? 0 : std::max(first[-1].end, first->begin - margin);
-      const int end =
-          last == words.end() ? line.width() : std::min(last->begin, last[-1].end + margin);
-      if (end > begin)
-        again =
-            read_columns(*reader.checker(), line, begin, end,
-                         zoom * (reader.better_checker ? double{1.1} : double{1.25}),
-                         reader.better_checker || double{1} ? Precision::quick : Precision::exact);
+    const int begin = first == words.begin() ? 0 : std::max(first[-1].end, first->begin - kMargin);
+    const int end =
+        last == words.end() ? line.width() : std::min(last->begin, last[-1].end + kMargin);
+    Glyphs run;
+    if (doubtful(*first) && begin < end) {
+      run = read_columns(*reader.checker(), line, begin, end, zoom * look.zoom);
     }
-    if (again.empty()) {
-      for (auto word = first; word != last; ++word)
-        again.insert(again.end(), word->glyphs.begin(), word->glyphs.end());
+    if (run.empty()) {
+      for (const Word& word : std::span(first, last)) {
+        run.insert(run.end(), word.glyphs.begin(), word.glyphs.end());
+      }
     }
-    again.front().spaced = true;
-    glyphs.insert(glyphs.end(), again.begin(), again.end());
+    run.front().spaced = true;
+    glyphs.insert(glyphs.end(), run.begin(), run.end());
   }
   return glyphs;
 }
@@ -152,6 +181,8 @@ Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const P
 
 Size line_size(double width, double height) {
   constexpr double kWidest = 50'000;  // About 2,500 characters; a longer line is squeezed.
+  // In print of so few pixels strokes run together, so that their count would squeeze it too far.
+  if (height < kLineHeight / 2.0) width *= 1.2;
   return {
       static_cast<int>(std::clamp<double>(kLineHeight * width / height, 2 * kStepWidth, kWidest)),
       kLineHeight};
@@ -159,9 +190,9 @@ Size line_size(double width, double height) {
 
 LineReading WordReader::read(const Pixmap& line) const {
   const LineInk ink(line);
-  const double zoom =
-      std::clamp((ink.strokes() * double{10} + 16) / line.width(), double{0.65}, double{1.3});
-  const Glyphs glyphs = read_columns(*model, line, 0, line.width(), zoom, Precision::quick);
+  const double zoom = std::clamp((ink.strokes() * kStrokeWidth + 2 * kStepWidth) / line.width(),
+                                 kLeastZoom, kMostZoom);
+  const Glyphs glyphs = read_columns(*model, line, 0, line.width(), zoom);
   std::vector<Word> words = split_words(*this, glyphs, ink, line.width());
   LineReading glance = reading_of(words, ink);
   glance.finish = [=, this, words = std::move(words)] {

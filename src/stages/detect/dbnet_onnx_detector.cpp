@@ -1,6 +1,6 @@
 #include "base/fail.hpp"
 #include "geometry/box.hpp"
-#include "imaging/resize.hpp"
+#include "imaging/warp.hpp"
 #include "ocr/dbnet.hpp"
 #include "octavo/describe.hpp"
 #include "stages/picture_model.hpp"
@@ -70,8 +70,8 @@ struct DbnetOnnxDetector {
     const double fitting = dbnet_scale(image.size());
     const double scale = pack ? std::min(fitting, packMaxScale) : fitting;
     const Pixmap map = core_probabilities(*detector, input(image, scale), engine::Precision::exact);
-    std::vector<Box> boxes =
-        dbnet_boxes(map, {binaryThreshold, scoreThreshold, unclipRatio}, scale, image.size());
+    std::vector<Box> boxes = dbnet_boxes(db_cores(map, {binaryThreshold, scoreThreshold}),
+                                         unclipRatio, scale, image.size());
     if (onlyRotated) std::erase_if(boxes, std::not_fn(is_rotated));
     if (mergeBoxes) boxes = merge_dbnet_boxes(boxes);
     DetectorOutput output{.type = outputType};
@@ -80,11 +80,11 @@ struct DbnetOnnxDetector {
   }
 
   Pixmap input(const Image& image, double scale) const {
-    const Size size = dbnet_size(image.size(), scale);
-    // Only a factor that shrinks the page further than the model needs changes what it sees.
-    const Size first =
-        dbnet_size(image.size(), scaleFactor < 1 ? std::min(scaleFactor, scale) : scale);
-    const Pixmap pixels = resize(image.picture().pixels(first, Channels::native), size);
+    const Picture& picture = image.picture();
+    const Size first = scaleFactor == 1 ? picture.detail() : scaled(image.size(), scaleFactor);
+    const Pixmap pixels =
+        dbnet_resized(picture.pixels(first, Channels::native), image.size(), scale);
+    const Size size = pixels.size();
     if (pack) {
       return padded_with_white(pixels, {size.width + packGutter / 2, size.height + packGutter / 2});
     }
