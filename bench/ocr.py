@@ -1,5 +1,6 @@
 """The contenders and the scoring that the OCR jobs share."""
 
+import json
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ REQUIREMENTS = {
     "rapidocr": ["rapidocr==3.10.0", "onnxruntime==1.32.0"],
 }
 PADDLE_PEERS = tuple(REQUIREMENTS)
+DEFAULT_PRESET = json.loads((ROOT / "pipelines/ocr.json").read_text())[1]["options"]["preset"]
 
 
 def images(*folders: Path) -> list[Path]:
@@ -24,10 +26,10 @@ def images(*folders: Path) -> list[Path]:
     return [path for f in folders for path in sorted(f.iterdir()) if path.suffix in suffixes]
 
 
-def octavo(size: str, inputs: Sequence[Path], threads: int = len(CORES)) -> Contender:
+def octavo(preset: str, inputs: Sequence[Path], threads: int = len(CORES)) -> Contender:
     options = ["--format", "jsonl", "--threads", str(threads)]
-    options += ["--set", f"PaddleTextRecognizer.preset=v6-{size}"]
-    name = f"octavo, {threads} thread{'s' * (threads > 1)}"
+    options += ["--set", f"PaddleTextRecognizer.preset={preset}"]
+    name = f"octavo {preset}, {threads} thread{'s' * (threads > 1)}"
     return Contender(name, [[OCTAVO, "ocr", *options, *inputs]])
 
 

@@ -1,7 +1,7 @@
-"""The four OCR sets, and one page from a cold start, on PP-OCRv6 tiny and Tesseract."""
+"""The four OCR sets, and one page from a cold start, beside PP-OCRv6 tiny and Tesseract."""
 
 from bench.harness import Bench, table, timing
-from bench.ocr import PADDLE_PEERS, SETS, images, octavo, peer, report
+from bench.ocr import DEFAULT_PRESET, PADDLE_PEERS, SETS, images, octavo, peer, report
 
 PEERS = (*PADDLE_PEERS, "tesseract")
 
@@ -9,9 +9,13 @@ PEERS = (*PADDLE_PEERS, "tesseract")
 def run(bench: Bench) -> None:
     folders = [bench.corpus(f"ocr/{name}") for name in SETS]
     pages = images(*folders)
-    ours = [octavo("tiny", pages), octavo("tiny", pages, threads=1)]
+    ours = [
+        octavo(DEFAULT_PRESET, pages),
+        octavo(DEFAULT_PRESET, pages, threads=1),
+        octavo("v6-tiny", pages),
+    ]
     report(bench, bench.race(ours + [peer(bench, n, "tiny", pages) for n in PEERS]), folders)
 
     page = images(bench.corpus("ocr/old-books"))[:1]
-    cold = [octavo("tiny", page), *(peer(bench, name, "tiny", page) for name in PEERS)]
+    cold = [octavo(DEFAULT_PRESET, page), *(peer(bench, name, "tiny", page) for name in PEERS)]
     table([timing(result, unit="cold start") for result in bench.race(cold, rounds=3)])

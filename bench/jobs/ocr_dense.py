@@ -1,11 +1,11 @@
-"""A dense 300 dpi scanned PDF on PP-OCRv6 tiny. Peers are handed its pages as JPEG files."""
+"""A dense 300 dpi scanned PDF. Peers run PP-OCRv6 tiny, and are handed its pages as JPEG files."""
 
 from pathlib import Path
 
 import pypdfium2
 
 from bench.harness import Bench, table, timing
-from bench.ocr import PADDLE_PEERS, images, octavo, peer
+from bench.ocr import DEFAULT_PRESET, PADDLE_PEERS, images, octavo, peer
 from bench.pages import A4, DENSE, DPI, make_page
 
 DEFAULT = False
@@ -33,7 +33,7 @@ def run(bench: Bench) -> None:
     bind(pages, bench.work / "scan.pdf")
     peers = [peer(bench, name, "tiny", pages) for name in (*PADDLE_PEERS, "tesseract")]
     rows = []
-    for result in bench.race([octavo("tiny", [bench.work / "scan.pdf"]), *peers]):
+    for result in bench.race([octavo(DEFAULT_PRESET, [bench.work / "scan.pdf"]), *peers]):
         read = [
             row | {"path": str(pages[row["page"]])} if row["path"].endswith(".pdf") else row
             for row in result.rows()

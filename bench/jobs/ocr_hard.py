@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bench.harness import Bench, table
-from bench.ocr import PADDLE_PEERS, images, octavo, peer
+from bench.ocr import DEFAULT_PRESET, PADDLE_PEERS, images, octavo, peer
 from bench.pages import STYLES, make_page
 
 DEFAULT = False
@@ -18,7 +18,7 @@ def run(bench: Bench) -> None:
     pages = images(*folders)
     peers = [peer(bench, name, "tiny", pages) for name in PADDLE_PEERS]
     rows = []
-    for result in bench.race([octavo("tiny", pages), *peers]):
+    for result in bench.race([octavo(DEFAULT_PRESET, pages), octavo("v6-tiny", pages), *peers]):
         read = result.rows()
         row = {"": result.name} | {f.name: bench.score("ocr", f, read)["word_f1"] for f in folders}
         text = " ".join(page["text"]["text"] for page in read)

@@ -10,4 +10,4 @@ def run(bench: Bench) -> None:
     folders = [bench.corpus(f"ocr/{name}") for name in SETS]
     pages = images(*folders)
     peers = [peer(bench, name, "small", pages) for name in PADDLE_PEERS]
-    report(bench, bench.race([octavo("small", pages), *peers]), folders)
+    report(bench, bench.race([octavo("v6-small", pages), *peers]), folders)

@@ -1,7 +1,5 @@
 #include "ocr/line_finder.hpp"
 
-#include <functional>
-
 #include "geometry/box.hpp"
 #include "geometry/box_index.hpp"
 #include "imaging/resize.hpp"
@@ -15,6 +13,8 @@ namespace {
 constexpr DbOptions kDb{.binary_threshold = 0.2, .score_threshold = 0.4, .least_core = 2};
 /// A little less than its own 1.4, since half a pixel is added on each side.
 constexpr double kUnclipRatio = 1.3;
+/// The detector stops short of the ends of lines that run up or down.
+constexpr double kSidewaysGrowth = 0.4;
 /// The first look's long side. It makes a line of 7-point print on A4 just tall enough to be clear.
 constexpr double kFirstSide = 960;
 constexpr double kClearHeight = 11;
@@ -98,16 +98,20 @@ std::vector<Band> bands_around(std::vector<Bounds> parts) {
   return bands;
 }
 
-/// Drops each of `lines` that lies mostly within `others`.
-void drop_covered(std::vector<TextRegion>& lines, const std::vector<TextRegion>& others) {
+/// Drops each of `lines` whose middle lies within `others` by this `share`. Not its edges, since in
+/// close print those lie within its neighbours.
+void drop_covered(std::vector<TextRegion>& lines, const std::vector<TextRegion>& others,
+                  double share) {
   std::vector<Box> covers(others.size());
   std::ranges::transform(others, covers.begin(), box_from_rect, &TextRegion::rect);
   const BoxIndex index(covers);
   std::erase_if(lines, [&](const TextRegion& line) {
-    const Box box = box_from_rect(line.rect);
+    Rect middle = line.rect;
+    middle.height /= 3;
+    const Box box = box_from_rect(middle);
     double covered = 0;
     for (const std::size_t i : index.meeting(bounds_of(box))) covered += coverage(box, covers[i]);
-    return covered >= 0.5;
+    return covered >= share;
   });
 }
 
@@ -117,12 +121,12 @@ std::vector<TextRegion> detect(const ImageModel& detector, const Pixmap& page, d
   for (TextRegion& line : lines) {  // The halves lead from the centres of pixels to their edges.
     line.rect = line.rect.padded(db_growth(line.rect, kUnclipRatio) + 0.5);
     line.rect.centre = line.rect.centre + Point{0.5, 0.5};
+    if (std::abs(line.rect.angle) > 45) line.rect.width += kSidewaysGrowth * line.rect.height;
   }
-  std::vector<Band> bands;
-  if (scale < kLastScale) {
-    bands = bands_around(fine_parts(small, lines));
-    std::erase_if(lines, std::not_fn(is_clear));
-  }
+  const bool last = scale >= kLastScale;
+  const std::vector<Band> bands =
+      bands_around(last ? std::vector<Bounds>() : fine_parts(small, lines));
+  const auto clear = std::ranges::stable_partition(lines, is_clear).begin() - lines.begin();
   const Affine to_page = stretch(small.size(), page.size());
   for (TextRegion& line : lines) {
     const Rect& rect = line.rect;
@@ -138,8 +142,13 @@ std::vector<TextRegion> detect(const ImageModel& detector, const Pixmap& page, d
       finer.push_back(line);
     }
   }
-  drop_covered(finer, lines);
-  drop_covered(lines, finer);
+  // Clear lines stand, unless they prove to be fragments. Unclear ones yield to any closer view.
+  std::vector<TextRegion> unclear(lines.begin() + clear, lines.end());
+  lines.resize(clear);
+  drop_covered(finer, lines, 0.7);
+  drop_covered(lines, finer, 0.5);
+  drop_covered(unclear, finer, 0.1);
+  lines.insert(lines.end(), unclear.begin(), unclear.end());
   lines.insert(lines.end(), finer.begin(), finer.end());
   return lines;
 }

@@ -106,6 +106,12 @@ LineInk::Gap LineInk::widest_gap(double from, double to) const {
   return widest;
 }
 
+int LineInk::end_of_ink(int column, int limit) const {
+  while (column < limit && inked_[column]) ++column;
+  while (column > limit && inked_[column - 1]) --column;
+  return column;
+}
+
 Bounds LineInk::bounds(int begin, int end) const {
   int left = begin;
   int right = end;

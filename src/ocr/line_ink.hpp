@@ -21,6 +21,8 @@ class LineInk {
 
   /// The widest run of blank columns between two places; an empty one halfway if there is none.
   Gap widest_gap(double from, double to) const;
+  /// Where the ink at `column` ends, going towards `limit`.
+  int end_of_ink(int column, int limit) const;
   /// Around the ink in these columns, with the height of the whole line's.
   Bounds bounds(int begin, int end) const;
   /// How many strokes a level line through the letters crosses.

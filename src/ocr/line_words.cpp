@@ -125,7 +125,8 @@ void to_logical_order(Glyphs& glyphs) {
 }
 
 LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
-  constexpr double kReach = 0.6 * kLineHeight;  // From a glyph's centre to its furthest ink.
+  constexpr double kReach =
+      0.6 * kLineHeight;  // From a glyph's centre; ink beyond must be attached.
   const bool east_asian = std::ranges::any_of(words, [](const Word& word) {
     return std::ranges::any_of(word.glyphs, is_ideograph, code_point);
   });
@@ -134,7 +135,8 @@ LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
   for (Word& word : words) {
     const int begin = std::max(word.begin, static_cast<int>(word.glyphs.front().centre - kReach));
     const int end = std::min(word.end, static_cast<int>(word.glyphs.back().centre + kReach));
-    LineWord& out = reading.words.emplace_back(LineWord{.bounds = ink.bounds(begin, end)});
+    LineWord& out = reading.words.emplace_back(LineWord{
+        .bounds = ink.bounds(ink.end_of_ink(begin, word.begin), ink.end_of_ink(end, word.end))});
     to_logical_order(word.glyphs);
     for (const Glyph& glyph : word.glyphs) {
       out.text += east_asian ? std::string(glyph.text) : narrowed(glyph);

@@ -22,7 +22,7 @@ std::span<const Preset> presets() {
       {"v6-mixed",
        "PaddlePaddle/PP-OCRv6_tiny_det_onnx",
        "PaddlePaddle/PP-OCRv6_tiny_rec_onnx",
-       {},
+       {"Latin", "Han"},
        "PaddlePaddle/PP-OCRv6_small_rec_onnx"},
       {"v5-latin-mobile", kV5, "PaddlePaddle/latin_PP-OCRv5_mobile_rec_onnx", {"Latin"}},
       {"v5-eslav-mobile",

@@ -19,10 +19,10 @@ struct PaddleModels {
 
   static void params(auto& describe) {
     describe
-        .param(
-            "preset", &PaddleModels::preset,
-            "The models: v6 for Latin and Chinese, from tiny (fastest) to medium; v5 for others.",
-            {.choices = preset_ids()})
+        .param("preset", &PaddleModels::preset,
+               "The models. v6 reads Latin and Chinese, from tiny (fastest) to medium; v6-mixed is "
+               "tiny, with doubtful words read again by small. v5 reads other scripts.",
+               {.choices = preset_ids()})
         .param("presetCol", &PaddleModels::presetCol,
                "A column with each page's script, or its preset. Without one, `preset` applies.",
                {.reads = {kind_of<ScriptOutput>, Kind::string}, .advanced = true})

@@ -66,7 +66,7 @@ TEST_F(Note, IsReadAnyWayUp) {
     const Pixmap pixels = turned(page.pixels(), turns);
     const Document document = read(pixels);
     EXPECT_EQ(document.text, text) << turns;
-    EXPECT_EQ(test::ink_outside(pixels, document.bboxes), 0);
+    EXPECT_EQ(test::ink_outside(pixels, document.bboxes), 0) << turns;
   }
 }
 
@@ -119,6 +119,19 @@ TEST(PaddleTextRecognizer, FindsFinePrintOnAHugePage) {
   page.write("Annual meeting", {3500, 800}, 0, 300);
   page.write("Terms and conditions apply to every order", {6000, 4700}, 0, 16);
   EXPECT_EQ(read(page.pixels()).text, "Annual meeting Terms and conditions apply to every order");
+}
+
+TEST(PaddleTextRecognizer, LosesNoLineOfSmallClosePrintAndReadsNoneTwice) {
+  test::Page page({2400, 700});
+  std::string text;
+  for (int line = 0, y = 100; line < 12; ++line) {
+    const int size = line % 3 == 1 ? 18 : 30;
+    const std::string words = "Clause " + std::to_string(20 + line) + " binds the buyer and seller";
+    page.write(words, {1200, y + size * 0.6}, 0, size);
+    y += size * 6 / 5;
+    text += (line > 0 ? " " : "") + words;
+  }
+  EXPECT_EQ(read(page.pixels()).text, text);
 }
 
 TEST(PaddleTextRecognizer, ReadsNothingOnBlankPagesOfAnyShape) {

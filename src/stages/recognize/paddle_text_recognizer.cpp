@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "geometry/box.hpp"
 #include "stages/format.hpp"
 #include "stages/paddle.hpp"
@@ -9,6 +11,7 @@ namespace {
 struct PaddleTextRecognizer : Format, PaddleReading {
   double scoreThreshold = 0.5;
   std::string boxLevel = "word";
+  std::string strategy = "per-box";
 
   static auto describe() {
     return Describe<PaddleTextRecognizer>("PaddleTextRecognizer", Group::recognize,
@@ -21,7 +24,10 @@ struct PaddleTextRecognizer : Format, PaddleReading {
         .param("scoreThreshold", &PaddleTextRecognizer::scoreThreshold,
                "Drop lines that are read with less confidence.", {.min = 0, .max = 1})
         .param("boxLevel", &PaddleTextRecognizer::boxLevel,
-               "Give a box for each word, or for each line.", {.choices = {"word", "region"}});
+               "Give a box for each word, or for each line.", {.choices = {"word", "region"}})
+        .param("strategy", &PaddleTextRecognizer::strategy,
+               "With `boxLevel` region, anything but per-box joins the regions on each line.",
+               {.choices = {"per-box", "per-line", "cross-line"}, .advanced = true});
   }
 
   Document apply(const Call& call) const {
@@ -37,8 +43,12 @@ struct PaddleTextRecognizer : Format, PaddleReading {
                          ? word_boxes(line, page.to_image)
                          : Words{transformed(region_box(line, line.rect), page.to_image)});
     }
-    std::vector<Box> boxes = document_of_lines(lines_in_order(std::move(runs))).bboxes;
-    return document(std::move(boxes), "ocr");
+    std::vector<Words> ordered = lines_in_order(std::move(runs));
+    if (boxLevel == "region" && strategy != "per-box") {
+      for (Words& line : ordered)
+        line = {std::accumulate(line.begin() + 1, line.end(), line[0], merged)};
+    }
+    return document(document_of_lines(std::move(ordered)).bboxes, "ocr");
   }
 };
 

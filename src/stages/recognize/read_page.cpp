@@ -5,7 +5,7 @@ namespace octavo {
 namespace {
 
 struct ReadPage : PaddleReading, Format {
-  ReadPage() { preset = "v6-tiny"; }
+  ReadPage() { preset = "v6-mixed"; }
 
   static auto describe() {
     return Describe<ReadPage>(
