@@ -194,3 +194,13 @@ def test_a_pipeline_of_ones_own_may_not_lose_an_entitys_place(tmp_path):
     result = tmp_path / "out.pdf"
     done = octavo("run", tmp_path / "own.json", pdf.save(tmp_path / "a"), "-o", result, status=1)
     assert "has no boxes" in done.stderr and SECRET not in done.stderr and not result.exists()
+
+
+def test_a_comment_does_not_stand_in_for_the_ink_under_it(tmp_path):
+    pdf = Pdf()
+    note = pdf.add(f"<< /Subtype /Square /Rect [80 500 300 535] /Contents (Who is {SECRET}) >>")
+    picture = f"/XObject << /I {pdf.picture(lettering(SECRET, 'Second line'))} >>"
+    pdf.page(PLACE, f"/Annots [{note}]", picture)
+    result, _ = redact(pdf.save(tmp_path / "in.pdf"))
+    assert_gone(result, SECRET, "Who")
+    assert SECRET not in seen_in(pixels_of(result, dpi=200))

@@ -119,3 +119,21 @@ def test_the_three_stages_of_scaledp_agree_with_any_size_and_resolution(tmp_path
     objects_of(result)
     assert text_of(result).split() == [*WORDS, "Second", "page"]
     assert_words_cover_the_ink(result)
+
+
+def test_any_script_extracts_as_it_was_written(tmp_path):
+    Image.new("L", (1200, 600), 255).save(tmp_path / "in.png")
+    lines = ["Привет мир", "東京 大阪", "שלום עולם", "مرحبا بالعالم"]
+    boxes = []
+    for number, line in enumerate(lines):
+        places = (100, 420) if number < 2 else (420, 100)
+        size = {"y": 50 + 120 * number, "width": 300, "height": 60, "score": 1, "angle": 0}
+        boxes += [{"text": w, "x": x, **size} for w, x in zip(line.split(), places, strict=True)]
+    row = {"path": str(tmp_path / "in.png"), "text": {"text": "\n".join(lines), "bboxes": boxes}}
+    (tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    (tmp_path / "own.json").write_text('[{"type": "PdfToImage"}, {"type": "SearchablePdf"}]')
+    octavo(
+        "run", tmp_path / "own.json", "--rows", tmp_path / "rows.jsonl", "-o", tmp_path / "o.pdf"
+    )
+    text = text_of(tmp_path / "o.pdf")
+    assert all(line in text for line in lines), text

@@ -42,6 +42,12 @@ std::vector<const Box*> PlacedWords::near(const Box& word) const {
   return found;
 }
 
+bool PlacedWords::has(const Box& word) const {
+  return std::ranges::any_of(near(word), [&](const Box* other) {
+    return other->text == word.text && iou(*other, word) > 0.9;
+  });
+}
+
 bool PlacedWords::spell(const Box& word) const {
   const std::vector<const Box*> others = near(word);
   // In any order, as right-to-left text is stored in either.

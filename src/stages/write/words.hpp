@@ -24,9 +24,10 @@ class PlacedWords {
   /// Those of `content` that are `wanted`, in a picture of `frame`.
   PlacedWords(const PdfContent& content, Size frame, bool (*wanted)(const PdfWord&));
 
-  bool empty() const { return words_.empty(); }
   /// Whether any of them lies in the place of `word`.
   bool overlap(const Box& word) const { return !near(word).empty(); }
+  /// Whether one of them is this very word.
+  bool has(const Box& word) const;
   /// Whether those in its place have nearly all of its letters.
   bool spell(const Box& word) const;
 

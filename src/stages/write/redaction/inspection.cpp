@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <optional>
 
 #include "geometry/box.hpp"
 #include "imaging/draw.hpp"
@@ -69,6 +70,20 @@ double correlation(const Pixmap& a, const Pixmap& b) {
   return spread > 0 ? (count * ab - sum_a * sum_b) / std::sqrt(spread) : 0;
 }
 
+/// Whether `shown` has `tile` at about (`x`, `y`): a renderer moves pictures to whole pixels. A
+/// tile that lies across the page's edge is left to its neighbours.
+bool shows(const Pixmap& shown, int x, int y, const Pixmap& tile) {
+  constexpr double kAlike = 0.4;
+  for (const int dy : {0, -1, 1}) {
+    for (const int dx : {0, -1, 1}) {
+      const Pixmap seen = shown.view(x + dx, y + dy, tile.size());
+      if (seen.empty()) return false;
+      if (seen.size() != tile.size() || std::abs(correlation(tile, seen)) >= kAlike) return true;
+    }
+  }
+  return false;
+}
+
 /// Whether `stored` has detail that is not on the page where `to_view` puts it: it is cropped,
 /// clipped, masked or covered there.
 bool hides_detail(const Pixmap& stored, const Affine& to_view, const Pixmap& shown) {
@@ -89,10 +104,7 @@ bool hides_detail(const Pixmap& stored, const Affine& to_view, const Pixmap& sho
     for (int x = 0; x + 3 <= size.width; x += kTile) {
       const Pixmap own = placed.view(x, y, {kTile, kTile});
       if (contrast(own) < kClear) continue;
-      const Pixmap seen = shown.view(left + x, top + y, own.size());
-      // A tile that lies across the page's edge is left to its neighbours.
-      if (seen.empty() || (seen.size() == own.size() && std::abs(correlation(own, seen)) < 0.3))
-        ++hidden;
+      hidden += static_cast<int>(!shows(shown, left + x, top + y, own));
     }
   }
   return hidden >= 2;
@@ -176,11 +188,16 @@ bool hides_something(const PdfFile& open, int index, int pictures, const PagePla
       {(page.size.width - content.page.width) / 2, (page.size.height - content.page.height) / 2});
 
   const PlacedWords read(page.text.bboxes);
+  std::optional<View> view;
   std::size_t unread = 0;
   for (const PdfWord& word : content.words) {
     const Box box = box_of(word, to_page.then(to_frame(page.size, page.image.size())));
-    // Glyphs without Unicode were read from their ink, unless they are few enough to be symbols.
-    if (read.spell(box) || (word.unmapped > 0 && (word.glyphs <= 2 || read.overlap(box)))) continue;
+    if (read.spell(box)) continue;
+    // Glyphs without Unicode hold nothing but their ink, which was read if it shows.
+    if (2 * word.unmapped >= word.glyphs) {
+      if (!view) view.emplace(page.image);
+      if (!view->is_blank(box)) continue;
+    }
     unread += std::max<std::size_t>(folded(word.text).size(), word.unmapped);
   }
   if (unread > kStrayLetters) return true;
@@ -202,18 +219,24 @@ bool hides_something(const PdfFile& open, int index, int pictures, const PagePla
 }
 
 bool look_alike(const PdfFile& a, const PdfFile& b, int page) {
-  constexpr int kMostChanged = 10;
+  // A form's empty check boxes get a grey hairline from PDFium alone, which must not count.
+  constexpr int kPlain = 96;
+  constexpr int kMostPlain = 10;
+  constexpr int kMostFaint = 10'000;
   const PdfPage shape = a.page(page);
   const PdfView view{.page = view_size(shape.width, shape.height), .channels = Channels::grey};
   const Pixmap first = a.render(page, view);
   const Pixmap second = b.render(page, view);
-  int changed = 0;
+  int plain = 0;
+  int faint = 0;
   for (int y = 0; y < first.height(); ++y) {
     for (int x = 0; x < first.width(); ++x) {
-      changed += static_cast<int>(std::abs(first.row(y)[x] - second.row(y)[x]) >= kClear);
+      const int change = std::abs(first.row(y)[x] - second.row(y)[x]);
+      plain += static_cast<int>(change >= kPlain);
+      faint += static_cast<int>(change >= kFaint);
     }
   }
-  return changed <= kMostChanged;
+  return plain <= kMostPlain && faint <= kMostFaint;
 }
 
 bool is_black(const Pixmap& pixels, const Box& box) {

@@ -53,27 +53,19 @@ class PageWork {
     const PlacedWords comments(content, frame, is_comment);
     const PlacedWords drawn(
         content, frame, [](const PdfWord& word) { return !is_comment(word) && !word.invisible; });
-    const auto is_on_page = [&](const Box& word) {
-      return !comments.spell(word) || drawn.spell(word);
-    };
 
     for (const Entity& entity : page_.entities) {
       if (!page_.marks.empty() && page_.marks.back().boxes == entity.boxes) continue;
       page_.marks.push_back({entity.entity_group, entity.boxes, true});
     }
     mark_secrets(page_.text);
-    // Comments are left behind in any case.
-    for (Mark& mark : page_.marks) {
-      if (mark.is_text) std::erase_if(mark.boxes, std::not_fn(is_on_page));
-    }
-    std::erase_if(page_.marks, [](const Mark& mark) { return mark.boxes.empty(); });
     page_.rebuilt = !page_.marks.empty();
 
     const View view(page_.image);
     page_.has_unread_ink = view.has_unread_ink(page_.text.bboxes);
     words_ = text_layer(page_.text, frame.width, frame.height);
     std::erase_if(words_.words, [&](const auto& word) {
-      return !is_on_page(word.box) || view.is_blank(word.box);
+      return comments.has(word.box) || view.is_blank(word.box);
     });
     undrawn_ = words_;
     std::erase_if(undrawn_.words, [&](const auto& word) { return drawn.spell(word.box); });
@@ -151,7 +143,7 @@ class PageWork {
         fail("A {} entity on page {} has no boxes, so its place is unknown.", mention.label,
              page_.number + 1);
       }
-      std::erase_if(boxes, [&](const Box& box) { return keep_.overlap(box) || marked.spell(box); });
+      std::erase_if(boxes, [&](const Box& box) { return keep_.overlap(box) || marked.has(box); });
       if (boxes.empty()) continue;
       page_.marks.push_back({mention.label, std::move(boxes), true});
       found = true;
