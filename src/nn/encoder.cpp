@@ -12,6 +12,7 @@ namespace octavo {
 namespace {
 
 using Name = GraphWriter::Name;
+using Operand = LayerWriter::Operand;
 
 /// What a family calls its settings, and the parts of a layer.
 struct Naming {
@@ -84,19 +85,19 @@ class EncoderWriter {
   }
 
   WrittenGraph write(EncoderHead head) && {
-    Name x = embed(graph_.input("input_ids", Element::int64, {-1}));
+    Operand x = embed(graph_.input("input_ids", Element::int64, {-1}));
     for (int i = 0; i < size(family_.naming->layers); ++i) {
       check_cancelled();
       const std::string layer = fmt::format("{}{}.{}.", family_.root, family_.naming->layer, i);
-      x = add_and_norm(x, attend(x, layer), layer + family_.naming->mix_norm);
-      x = add_and_norm(x, feed_forward(x, layer), layer + family_.naming->narrow_norm);
+      x = add_and_norm(x.values, attend(x, layer), layer + family_.naming->mix_norm);
+      x = add_and_norm(x.values, feed_forward(x, layer), layer + family_.naming->narrow_norm);
     }
-    graph_.output(head == EncoderHead::tagger ? tag(x) : x, Element::float32);
+    graph_.output(head == EncoderHead::tagger ? tag(x.values) : x.values, Element::float32);
     return std::move(graph_).finish();
   }
 
  private:
-  Name embed(const Name& ids) {
+  Operand embed(const Name& ids) {
     const std::string root = family_.root + "embeddings.";
     const Tensor positions = layers_.read(root + "position_embeddings.weight",
                                           {size("max_position_embeddings"), width_});
@@ -114,26 +115,29 @@ class EncoderWriter {
     return add_and_norm(words, places, root + "LayerNorm");
   }
 
-  Name attend(const Name& x, const std::string& layer) {
+  Name attend(const Operand& x, const std::string& layer) {
     const Naming& naming = *family_.naming;
     const Name batch_axis = graph_.integers({0});
     const auto project = [&](const char* part) {
-      return graph_.node("Unsqueeze", {layers_.linear(x, layer + part, width_, width_), batch_axis});
+      return graph_.node("Unsqueeze",
+                         {layers_.linear(x, layer + part, width_, width_), batch_axis});
     };
     const Name heads =
         graph_.node("com.microsoft.MultiHeadAttention",
                     {project(naming.query), project(naming.key), project(naming.value)},
                     {{"num_heads", size(naming.heads)}});
-    return layers_.linear(graph_.node("Squeeze", {heads, batch_axis}), layer + naming.mix, width_,
-                          width_);
+    const Operand joined = layers_.operand(graph_.node("Squeeze", {heads, batch_axis}));
+    return layers_.linear(joined, layer + naming.mix, width_, width_);
   }
 
-  Name feed_forward(const Name& x, const std::string& layer) {
+  Name feed_forward(const Operand& x, const std::string& layer) {
     const Naming& naming = *family_.naming;
     const std::int64_t inner = size(naming.inner_width);
     const Name wide = layers_.product(x, layer + naming.widen, width_, inner);
     const Name active = activate(wide, layers_.bias(layer + naming.widen, inner));
-    return layers_.linear(active, layer + naming.narrow, inner, width_);
+    const std::string narrow = layer + naming.narrow;
+    return layers_.linear(layers_.operand_for(active, narrow, inner, width_), narrow, inner,
+                          width_);
   }
 
   Name activate(const Name& x, const Name& bias) {
@@ -144,7 +148,7 @@ class EncoderWriter {
     fail("The model's activation \"{}\" is not supported.", function);
   }
 
-  Name add_and_norm(const Name& x, const Name& change, const std::string& norm) {
+  Operand add_and_norm(const Name& x, const Name& change, const std::string& norm) {
     return layers_.layer_norm(graph_.node("Add", {x, change}), norm, width_,
                               setting(config_, "layer_norm_eps", 1e-12F));
   }
@@ -152,7 +156,7 @@ class EncoderWriter {
   Name tag(const Name& x) {
     const std::int64_t labels = weights_->shape("classifier.weight").at(0);
     LayerWriter exact(graph_, *weights_, Precision::float32);
-    return graph_.node("Softmax", {exact.linear(x, "classifier", width_, labels)});
+    return graph_.node("Softmax", {exact.linear(exact.operand(x), "classifier", width_, labels)});
   }
 
   std::int64_t size(const char* key) const {
@@ -175,7 +179,8 @@ int encoder_token_limit(const Value& config) {
   return setting(config, "max_position_embeddings", 0) - family_of(config).first_position;
 }
 
-WrittenGraph write_encoder(const Value& config, const Safetensors& weights, EncoderHead head, Precision precision) {
+WrittenGraph write_encoder(const Value& config, const Safetensors& weights, EncoderHead head,
+                           Precision precision) {
   return EncoderWriter(config, weights, precision).write(head);
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,12 +14,24 @@ namespace octavo {
 
 enum class Precision : std::uint8_t {
   float32,
-  int8,  ///< For the CPU. Weights have a scale for each output, and activations for each token.
+  int8,  ///< For the CPU.
 };
 
+/// In 8 bits, a few large values would take all the range, and leave none for the rest. They occur
+/// in certain tokens, so each token gets its own scale; and in certain channels, which therefore
+/// stay in 32 bits. The two cut the error in BERT's and RoBERTa's hidden states about fivefold.
 class LayerWriter {
  public:
   using Name = GraphWriter::Name;
+
+  /// Activations, ready for any number of linear layers to take.
+  struct Operand {
+    Name values;
+    std::vector<std::int64_t> outliers;  ///< The channels that stay in 32 bits,
+    Name exact;                          ///< and their values.
+    Name scaled;  ///< The other channels, divided by `scales` so that each token's peak is 1.
+    Name scales;
+  };
 
   /// Both must outlive it.
   LayerWriter(GraphWriter& graph, const Safetensors& weights, Precision precision)
@@ -25,11 +39,16 @@ class LayerWriter {
 
   /// The rows `ids` of the table `name`.
   Name lookup(const Name& ids, const std::string& name, std::int64_t rows, std::int64_t width);
-  /// The linear layer `name` without its bias, which the next node can often add as it goes.
-  Name product(const Name& x, const std::string& name, std::int64_t in, std::int64_t out);
+  /// The channels with the highest `suspicion`, if any is given, stay in 32 bits.
+  Operand operand(const Name& x, std::span<const float> suspicion = {});
+  /// Suspects the channels to which the linear layer `name` gives the largest weights.
+  Operand operand_for(const Name& x, const std::string& name, std::int64_t in, std::int64_t out);
+  /// Suspects the channels whose scale and shift are least like the others'.
+  Operand layer_norm(const Name& x, const std::string& name, std::int64_t width, float epsilon);
+  /// The linear layer `name` without its bias, for a next node that adds it as it goes.
+  Name product(const Operand& x, const std::string& name, std::int64_t in, std::int64_t out);
   Name bias(const std::string& name, std::int64_t out);
-  Name linear(const Name& x, const std::string& name, std::int64_t in, std::int64_t out);
-  Name layer_norm(const Name& x, const std::string& name, std::int64_t width, float epsilon);
+  Name linear(const Operand& x, const std::string& name, std::int64_t in, std::int64_t out);
 
   /// Throws Error unless the checkpoint's tensor has that shape.
   Tensor read(const std::string& name, const std::vector<std::int64_t>& shape) const;
@@ -38,10 +57,13 @@ class LayerWriter {
   struct Matrix {
     Tensor values;
     Tensor steps;  ///< For each stored row, if the values are int8.
+    Tensor exact;  ///< The stored columns that were kept out of them, as rows.
   };
 
   Matrix read_matrix(const std::string& name, std::int64_t rows, std::int64_t columns,
-                     bool transpose) const;
+                     bool transpose, std::span<const std::int64_t> outliers = {}) const;
+  void for_bands(const std::string& name, std::int64_t rows, std::int64_t columns,
+                 const std::function<void(std::span<float>, std::size_t first_row)>& visit) const;
   void check_shape(const std::string& name, const std::vector<std::int64_t>& shape) const;
 
   GraphWriter* graph_;

@@ -47,11 +47,23 @@ float quantize(std::span<const float> values, std::span<std::int8_t> quantized) 
     constexpr float kRounder = 0x1.8p23F;
     std::array<std::int8_t, kLanes> bytes;
     for (std::size_t i = 0; i < kLanes; ++i) {
-      bytes[i] = static_cast<std::int8_t>(std::bit_cast<std::int32_t>(block[i] * inverse + kRounder));
+      bytes[i] =
+          static_cast<std::int8_t>(std::bit_cast<std::int32_t>(block[i] * inverse + kRounder));
     }
     std::copy_n(bytes.begin(), count, quantized.data() + at);
   });
   return step;
+}
+
+void raise_peaks(std::span<const float> values, std::span<float> peaks) {
+  for_blocks(values, [&](const Block& block, std::size_t at, std::size_t count) {
+    Block raised{};
+    std::copy_n(peaks.data() + at, count, raised.begin());
+    for (std::size_t i = 0; i < kLanes; ++i) {
+      raised[i] = std::abs(block[i]) > raised[i] ? std::abs(block[i]) : raised[i];
+    }
+    std::copy_n(raised.begin(), count, peaks.data() + at);
+  });
 }
 
 }  // namespace octavo

@@ -12,4 +12,7 @@ namespace octavo {
 /// bytes are then exact on every machine. That is finer than 7-bit weights.
 float quantize(std::span<const float> values, std::span<std::int8_t> quantized);
 
+/// Raises each of `peaks` to the size of the value in its place.
+void raise_peaks(std::span<const float> values, std::span<float> peaks);
+
 }  // namespace octavo
