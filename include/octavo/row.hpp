@@ -35,7 +35,9 @@ using List = std::vector<Value>;
   KIND(ner, NerOutput, "NerOutput")                 \
   KIND(script, ScriptOutput, "ScriptOutput")        \
   KIND(placement, ImagePlacement, "ImagePlacement") \
-  KIND(pdf, PdfDocument, "PdfDocument")
+  KIND(pdf, PdfDocument, "PdfDocument")             \
+  KIND(chunks, TextChunks, "TextChunks")            \
+  KIND(embeddings, EmbeddingsOutput, "EmbeddingsOutput")
 
 #define OCTAVO_KIND(name, type, label) name,
 enum class Kind : std::uint8_t { null, OCTAVO_KINDS(OCTAVO_KIND) };

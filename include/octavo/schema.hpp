@@ -186,6 +186,36 @@ struct PdfDocument {
   }
 };
 
+struct TextChunks {
+  std::string path;
+  std::vector<std::string> chunks;
+  std::string exception;
+  double processing_time = 0;  ///< Seconds.
+
+  static void fields(auto&& field) {
+    field("path", &TextChunks::path);
+    field("chunks", &TextChunks::chunks);
+    field("exception", &TextChunks::exception);
+    field("processing_time", &TextChunks::processing_time);
+  }
+};
+
+struct EmbeddingsOutput {
+  std::string path;
+  std::vector<double> data;
+  std::string type;
+  std::string exception;
+  double processing_time = 0;  ///< Seconds.
+
+  static void fields(auto&& field) {
+    field("path", &EmbeddingsOutput::path);
+    field("data", &EmbeddingsOutput::data);
+    field("type", &EmbeddingsOutput::type);
+    field("exception", &EmbeddingsOutput::exception);
+    field("processing_time", &EmbeddingsOutput::processing_time);
+  }
+};
+
 /// The one `exception` that is no failure: it means "nothing to do", and passes down unchanged.
 inline constexpr std::string_view kNoEmbeddedImages = "This page has no embedded images to read.";
 
