@@ -13,18 +13,15 @@ from tokenizers.processors import ByteLevel, RobertaProcessing
 
 PROGRAM = Path(__file__).parents[2] / "build/bin/octavo-tokenize"
 
-WORDS = [
-    *"the of Washington unbelievably don't I'll U.S.A. e-mail jo@example.org 3.14 $1,200.50".split(),
-    *"Müller İstanbul STRAẞE ΟΔΟΣ naïve Việt Łódź ǅ ﬁnal ½ ① ㍿ ™ … ＡＢＣ ｶﾞ ﷺ".split(),
-    *"Москва القاهرة יְרוּשָׁלַיִם दिल्ली क़ กรุงเทพ 北京市 東京タワー 서울 👩‍👩‍👧 🇫🇷 𝐁𝐨𝐥𝐝".split(),
-    *["e\u0301", "a\u0323\u0302", "o\u0302\u0323", "\u1112\u1161\u11ab", "x" * 101, "▁", "Ġ"],
-]
-SPACES = [
-    *" " * 12,
-    *"\n\t\u00a0\u2003\u3000\u2028\u200b\u00ad\ufeff\ufffd\x00\x7f\x85",
-    "\r\n",
-    "   ",
-]
+SAMPLES = """
+    the of Washington unbelievably don't I'll U.S.A. e-mail jo@example.org 3.14 $1,200.50 ▁ Ġ
+    Müller İstanbul STRAẞE ΟΔΟΣ naïve Việt Łódź ǅ ﬁnal ½ ① ㍿ ™ … ＡＢＣ ｶﾞ ﷺ
+    Москва القاهرة יְרוּשָׁלַיִם दिल्ली क़ กรุงเทพ 北京市 東京タワー 서울 👩\u200d👩\u200d👧 🇫🇷 𝐁𝐨𝐥𝐝
+    e\u0301 a\u0323\u0302 o\u0302\u0323 \u1112\u1161\u11ab
+"""
+WORDS = [*SAMPLES.split(), "x" * 101]
+ODD_SPACES = "\n\t\u00a0\u2003\u3000\u2028\u200b\u00ad\ufeff\ufffd\x00\x7f\x85"
+SPACES = [*" " * 12, *ODD_SPACES, "\r\n", "   "]
 # Blocks that have not changed since Unicode 8, whose character classes `tokenizers` has.
 BLOCKS = [
     (0x21, 0x7E),

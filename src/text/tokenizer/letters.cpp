@@ -1,5 +1,7 @@
 #include "text/tokenizer/letters.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 
 #include "base/fail.hpp"
@@ -17,6 +19,15 @@ Letters letters_of(std::string_view text) {
     letters.push_back({code, begin, static_cast<int>(at)});
   }
   return letters;
+}
+
+std::size_t grapheme_end(const Letters& letters, std::size_t at) {
+  utf8proc_int32_t state = 0;
+  while (++at < letters.size() && !utf8proc_grapheme_break_stateful(
+                                      static_cast<utf8proc_int32_t>(letters[at - 1].code),
+                                      static_cast<utf8proc_int32_t>(letters[at].code), &state)) {
+  }
+  return at;
 }
 
 Spelling::Spelling(std::span<const Letter> letters) {

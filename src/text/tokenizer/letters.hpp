@@ -23,6 +23,8 @@ struct Letter {
 using Letters = std::vector<Letter>;
 
 Letters letters_of(std::string_view text);
+/// Where the grapheme cluster that starts `at` ends.
+std::size_t grapheme_end(const Letters& letters, std::size_t at);
 
 /// Letters as UTF-8.
 class Spelling {

@@ -1,6 +1,4 @@
 /// SentencePiece's normaliser: a Darts double-array trie from characters to their replacements.
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
@@ -61,15 +59,6 @@ class CharacterMap {
   }
 
  private:
-  static std::size_t grapheme_end(const Letters& letters, std::size_t at) {
-    utf8proc_int32_t state = 0;
-    while (++at < letters.size() && !utf8proc_grapheme_break_stateful(
-                                        static_cast<utf8proc_int32_t>(letters[at - 1].code),
-                                        static_cast<utf8proc_int32_t>(letters[at].code), &state)) {
-    }
-    return at;
-  }
-
   /// The replacement for the shortest prefix of `key` that has one.
   std::optional<std::string_view> find(std::string_view key) const {
     const auto unit = [&](std::size_t at) { return at < units_.size() ? units_[at] : ~0U; };
