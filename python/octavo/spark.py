@@ -162,6 +162,8 @@ def _shuffles(plan: Plan, columns: list[str], spread: bool) -> dict[int, str]:
     whole_pages = False
     for index, (stage, values) in enumerate(zip(plan.stages, plan.values, strict=True)):
         scope = stage._description["scope"]
+        if scope == "file" and values.get("groupByCol", values["pathCol"]) != values["pathCol"]:
+            scope = "run"
         if stage._description["paged"]:
             whole_pages = True
             if spread and (values["pages"] or values["pageLimit"]):

@@ -204,7 +204,7 @@ bool Step::sheds(std::string_view column) const {
   if (spec().group != Group::write || scope() < Scope::file || (keep != nullptr && *keep))
     return false;
   return column != option("pathCol") && column != option("pageCol") &&
-         column != option("groupByCol") && column != "row_time";
+         column != option("groupByCol") && column != "row_time" && !column.starts_with("__");
 }
 
 Scope Step::scope() const {

@@ -48,7 +48,7 @@ struct Step {
   /// The value of a text parameter; "" if it is unset.
   std::string_view option(std::string_view parameter) const;
   /// Whether the column ends here. A stage that writes a whole file leaves only what names its row,
-  /// so that nothing of the source outlives a redaction.
+  /// so that nothing of the source outlives a redaction. Front ends' own columns start with "__".
   bool sheds(std::string_view column) const;
   /// The rows that it must see together: those of the run, if it groups by more than their path.
   Scope scope() const;
