@@ -327,6 +327,16 @@ test('every built-in is sound, and every stage has a field for each parameter', 
   }
 })
 
+test('a pipeline that joins pages offers its PDF, and no text of one page as if of all', async (t) => {
+  const pages = [{ type: 'PdfToImage' }, { type: 'PdfToDocument', options: { outputCol: 'text' } }]
+  const { user } = await visit(t, linkTo([...pages, { type: 'SearchablePdf' }]))
+  await user.choose('two.pdf', pdfOf(numbered(2)))
+  await user.status(/^2 pages in/)
+  const input = await user.download('PDF')
+  assert.match(String(execFileSync('pdftotext', ['-', '-'], { input })), /Page 1\s+Page 2/)
+  assert.equal(await user.button('Text').count(), 0)
+})
+
 test('a person reviews the hits, and downloads the redacted PDF', async (t) => {
   const stages = [
     { type: 'PdfToImage', options: { resolution: 200 } },

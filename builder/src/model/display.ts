@@ -6,10 +6,17 @@ import { columnsAfter, kindsAt, option, withOptions } from './columns.ts'
 export const BACKDROP = '(page)'
 const BACKDROP_DPI = 150
 
-/** The same stages, keeping every column but the file, and with a picture of each page. */
+/** Not the file itself; nor, where pages are joined in one row, one page's columns as if all's. */
+function mayKeep(stage: StageDescriptor): boolean {
+  const spec = getStageSpec(stage.type)
+  const joinsPages = spec?.group === 'write' && spec.scope !== 'row'
+  return !joinsPages && !kindsAt(stage, 0).includes('bytes')
+}
+
+/** The same stages, keeping the columns that can be shown, and with a picture of each page. */
 export function forDisplay(stages: readonly StageDescriptor[], ids: string[]): StageDescriptor[] {
   const shown = stages.map((stage, i) => ({
-    ...(kindsAt(stage, 0).includes('bytes') ? stage : withOptions(stage, { keepInputData: true })),
+    ...(mayKeep(stage) ? withOptions(stage, { keepInputData: true }) : stage),
     id: ids[i] as string,
   }))
   const first = stages.find(({ enabled }) => enabled !== false)

@@ -52,7 +52,7 @@ export function downloadsOf(
   for (const [i, data] of pdfs.filter(({ length }) => length > 0).entries()) {
     files.push({
       label: pdfs.length > 1 ? `PDF ${i + 1}` : 'PDF',
-      name: `${stem}.${pdf?.name}${pdfs.length > 1 ? `.${i + 1}` : ''}.pdf`,
+      name: `${stem}.octavo${pdfs.length > 1 ? `.${i + 1}` : ''}.pdf`,
       content: () => new Blob([data], { type: 'application/pdf' }),
     })
   }
