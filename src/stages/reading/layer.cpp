@@ -64,9 +64,15 @@ double share_wrong(const std::vector<Words>& runs, const Reread& reread) {
   return sum / static_cast<double>(shares.size());
 }
 
-/// A word's score is the share of its glyphs that have Unicode. A lone glyph without it is most
-/// often a bullet or a sign in a formula, which OCR would not read either.
-bool is_unmapped(const Box& word) { return word.score < 1 && count_code_points(word.text) > 1; }
+/// Whether OCR could mend it. A word's score is the share of its glyphs that have Unicode: none in
+/// a font without a map, and not all around a ligature. A lone glyph, or one among digits and
+/// brackets, is a bullet or a sign in a formula, which OCR would not read either.
+bool is_unmapped(const Box& word) {
+  if (word.score == 1) return false;
+  if (word.score == 0) return count_code_points(word.text) > 2;
+  return has_holes(word) && !folded(word.text).empty() &&
+         word.text.find_first_of("0123456789=+[]{}|") == std::string::npos;
+}
 
 /// `words`, or what their ink clearly says instead.
 Words mended(Words words, const Reread& reread, bool& changed) {
