@@ -74,8 +74,8 @@ std::vector<std::string> cut_chunks(std::string_view text, std::size_t size, std
     const auto may_restart = [&](std::size_t at) {
       return overlap > 0 && strengths[at] >= strengths[end] && after_space[at] + overlap >= last;
     };
-    while (++begin < end && !may_restart(begin)) {
-    }
+    ++begin;
+    while (begin < end && !may_restart(begin)) ++begin;
   }
   return chunks;
 }

@@ -10,7 +10,8 @@ namespace octavo {
 std::vector<ScoredSpan> choose_spans(std::span<const Window> windows,
                                      std::span<const std::vector<ScoredSpan>> found) {
   std::vector<ScoredSpan> candidates;
-  std::map<std::size_t, ScoredSpan> cut;  // For each label, the best span that this window cuts off.
+  // For each label, the best span that this window cuts off.
+  std::map<std::size_t, ScoredSpan> cut;
   for (std::size_t w = 0; w < windows.size(); ++w) {
     const auto halves = std::exchange(cut, {});
     for (ScoredSpan span : found[w]) {

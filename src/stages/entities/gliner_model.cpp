@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/settings.hpp"
@@ -39,7 +40,7 @@ float logistic(float logit) { return 1 / (1 + std::exp(-logit)); }
 }  // namespace
 
 struct GlinerModel::Source {
-  Source(const std::string& model, const std::string& file) : repository(model), graph(file) {
+  Source(const std::string& model, std::string file) : repository(model), graph(std::move(file)) {
     if (model == "stabrise-pii-multi-g2") {
       fail("{} is a GLiNER 2 model, which Octavo does not run. Use gliner-multi-pii.", model);
     }
@@ -54,7 +55,7 @@ struct GlinerModel::Source {
     for (const auto& [key, usual] :
          {std::pair{"words_splitter_type", "whitespace"}, {"subtoken_pooling", "first"}}) {
       if (const std::string value = setting(config, key, usual); value != usual) {
-        fail("{} has the {} \"{}\". Octavo implements only \"{}\".", model, key, value, usual);
+        fail(R"({} has the {} "{}". Octavo implements only "{}".)", model, key, value, usual);
       }
     }
     markers = {setting(config, "ent_token", "<<ENT>>"), setting(config, "sep_token", "<<SEP>>")};

@@ -75,6 +75,7 @@ struct GlinerNer : EntityFinder, OnDevice {
   std::vector<Mention> find(const GlinerModel& gliner, std::string_view text) const {
     if (labels.empty()) return {};
     std::vector<GlinerModel::Ids> prompt;
+    prompt.reserve(labels.size());
     for (const std::string& label : labels) prompt.push_back(gliner.encode(label));
 
     // Words as the models were trained to see them.

@@ -23,9 +23,9 @@ Letters letters_of(std::string_view text) {
 
 std::size_t grapheme_end(const Letters& letters, std::size_t at) {
   utf8proc_int32_t state = 0;
-  while (++at < letters.size() && !utf8proc_grapheme_break_stateful(
-                                      static_cast<utf8proc_int32_t>(letters[at - 1].code),
-                                      static_cast<utf8proc_int32_t>(letters[at].code), &state)) {
+  const auto code = [&](std::size_t i) { return static_cast<utf8proc_int32_t>(letters[i].code); };
+  for (++at; at < letters.size(); ++at) {
+    if (utf8proc_grapheme_break_stateful(code(at - 1), code(at), &state)) break;
   }
   return at;
 }

@@ -108,7 +108,7 @@ struct Framing {
       return letter.code == kByteLevelSpace || is_white_space(letter.code);
     };
     const auto first = std::ranges::find_if_not(letters, is_space);
-    const auto last = std::find_if_not(letters.rbegin(), letters.rend(), is_space);
+    const auto last = std::ranges::find_if_not(letters.rbegin(), letters.rend(), is_space);
     const bool spared = spares_first && token.begin == 0 && first == letters.begin() + 1;
     if (!spared) token.begin = first == letters.end() ? token.end : first->begin;
     token.end = last == letters.rend() ? token.begin : last->end;
