@@ -22,6 +22,8 @@ target_link_options(core PRIVATE
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
   # JSPI would be smaller and faster, but Node 20 lacks it.
   -sASYNCIFY -sASYNCIFY_STACK_SIZE=262144
+  # Nothing waits from inside a library, so its functions are spared Asyncify's rewriting.
+  "-sASYNCIFY_REMOVE=__wasm_call_ctors,fmt::*,jpeg_*,pcre2_*,png_*,Pl_*,QPDF*,TIFF*,VP8*,WebP*,yaml_*"
 )
 set_target_properties(core PROPERTIES SUFFIX .mjs)
 

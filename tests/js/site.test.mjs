@@ -5,7 +5,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
-import { STAGE_SPECS } from 'octavo'
+import { BUILT_IN_PIPELINES, failureOf, STAGE_SPECS } from 'octavo'
 import { build, createServer } from 'vite'
 import { launchChromium, rendererMegabytes } from './support/chromium.mjs'
 import { hubFolder, LETTER, MODELS, nativeRows, numbered, pdfOf, ROOT } from './support/files.mjs'
@@ -51,6 +51,8 @@ before(async () => {
   mkdirSync(join(project, 'public'))
   copyFileSync(LETTER, join(project, 'public/letter.pdf'))
   writeFileSync(join(project, 'public/long.pdf'), pdfOf(numbered(200), { width: 595, height: 842 }))
+  writeFileSync(join(project, 'public/line.pdf'), pdfOf(['Ann Lee wrote to ann@example.com']))
+  run(join(ROOT, 'build/bin/octavo-tiny-models'), 'tiny')
   const tarball = run('npm', 'pack', '--silent', join(ROOT, 'js')).trim()
   run('npm', 'install', '--offline', '--silent', `./${tarball}`)
   await build({ root: project, logLevel: 'error' })
@@ -66,9 +68,13 @@ before(async () => {
   site = await serveFolders({ '/': join(project, 'dist') })
   models = await serveFolders({
     '/dslim/bert-base-NER/': hubFolder('dslim/bert-base-NER'),
+    '/tiny/': join(project, 'tiny'),
     '/': MODELS,
   })
-  context = await launchChromium()
+  // A GPU that is emulated in software, which Octavo uses only when it is told to.
+  context = await launchChromium({
+    args: ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'],
+  })
   context.on('request', (request) => requested.push(request.url()))
   await visit(site.url)
 })
@@ -80,20 +86,20 @@ after(async () => {
   rmSync(project, { recursive: true })
 })
 
-/** The share of `expected`'s words that `actual` has too, with every edge within 2 pixels. */
-function agreement(expected, actual) {
+/** At least 99% of the words are the same, with every edge within 2 pixels. */
+function assertAgree({ bboxes: expected }, { bboxes: actual }) {
   const edges = ({ x, y, width, height }) => [x, y, x + width, y + height]
   const same = (a, b) =>
     a.text === b.text && edges(a).every((edge, i) => Math.abs(edge - edges(b)[i]) <= 2)
-  const found = expected.filter((box) => actual.some((other) => same(box, other)))
-  return found.length / Math.max(expected.length, actual.length)
+  const missed = expected.filter((box) => !actual.some((other) => same(box, other)))
+  const share = (expected.length - missed.length) / Math.max(expected.length, actual.length)
+  assert.ok(expected.length > 100 && share >= 0.99, `${share} agree; not ${JSON.stringify(missed)}`)
 }
 
 function assertMatches(expected, { text, ner }) {
   assert.equal(ner.exception, '')
-  assert.ok(expected.text.bboxes.length > 100 && expected.ner.entities.length > 10)
-  const share = agreement(expected.text.bboxes, text.bboxes)
-  assert.ok(share >= 0.99, `Only ${share} of the words agree.`)
+  assertAgree(expected.text, text)
+  assert.ok(expected.ner.entities.length > 10)
   const named = ({ entities }) =>
     entities.map((it) => [it.entity_group, it.word.replace(/\s+/g, ' ')])
   assert.deepEqual(named(ner), named(expected.ner))
@@ -178,24 +184,49 @@ test('a corrupt file gives an error row, and the next file works', async () => {
   assert.equal(rows[2], 596)
 })
 
+/** The rows of a pipeline, without their binary columns. */
+const rowsOf = (stages, file) =>
+  page.evaluate(
+    async ([stages, file]) => {
+      const input = { content: await (await fetch(file)).blob(), value: 'Ann Lee' }
+      const rows = await octavo
+        .pipelineFromDescriptors(stages)
+        .transform(input, { images: 'preview' })
+      return JSON.parse(
+        JSON.stringify(rows, (_, it) => (it instanceof Uint8Array ? undefined : it)),
+      )
+    },
+    [stages, file],
+  )
+
+test('PP-OCR on a scan matches the native run', async () => {
+  const [{ text }] = await rowsOf(BUILT_IN_PIPELINES.ocr, '/letter.pdf')
+  assertAgree(nativeRows('ocr', LETTER)[0].text, text)
+})
+
 test('every stage runs', async (t) => {
   for (const spec of STAGE_SPECS) {
     await t.test(spec.name, async () => {
-      const { stages, missingModel } = stageCase(spec)
-      const outputs = await page.evaluate(
-        async ([stages, bytes]) => {
-          const input = { content: new Uint8Array(bytes), value: 'Angela Merkel' }
-          const rows = await octavo
-            .pipelineFromDescriptors(stages)
-            .transform(input, { images: 'preview' })
-          return rows.map((row) => (row.out === undefined ? 'No output.' : octavo.failureOf(row)))
-        },
-        [stages, [...pdfOf(['Angela Merkel wrote to anna@example.com'])]],
-      )
-      assert.ok(outputs.length > 0)
-      for (const failure of outputs) assert.match(failure, missingModel ? /Cannot get/ : /^$/)
+      const { stages, scan } = stageCase(spec)
+      const rows = await rowsOf(stages, scan ? '/letter.pdf' : '/line.pdf')
+      assert.ok(rows.length > 0)
+      for (const row of rows) assert.deepEqual([failureOf(row), row.out.exception ?? ''], ['', ''])
     })
   }
+})
+
+test('WebGPU gives the entities that the CPU does', async () => {
+  const entitiesOn = async (provider) => {
+    await page.evaluate((it) => void octavo.configure({ executionProviders: [it] }), provider)
+    const stages = [{ type: 'TextToDocument' }, { type: 'Ner', options: { model: 'tiny/tagger' } }]
+    const [{ ner }] = await rowsOf(stages, '/line.pdf')
+    return (
+      ner.exception || ner.entities.map((it) => [it.word, it.entity_group, it.score.toFixed(3)])
+    )
+  }
+  const expected = await entitiesOn('wasm')
+  assert.deepEqual(expected[0].slice(0, 2), ['Ann Lee', 'PER'])
+  assert.deepEqual(await entitiesOn('webgpu'), expected)
 })
 
 test('nothing is sent, and nothing is asked of anyone but the site and the model host', () => {

@@ -20,7 +20,7 @@ const SOURCES = {
   NerOutput: [
     'NerOutput',
     document,
-    stage('Ner', { inputCol: 'Document', outputCol: 'NerOutput' }),
+    stage('Ner', { inputCol: 'Document', outputCol: 'NerOutput', model: 'tiny/tagger' }),
   ],
   PdfDocument: [
     'PdfDocument',
@@ -29,25 +29,36 @@ const SOURCES = {
   ],
 }
 
-/** Options that a stage needs here. */
-const OPTIONS = {}
+const pictures = [
+  stage('PdfEmbeddedImages', { resolution: 150, outputCol: 'picture' }),
+  stage('PaddleTextRecognizer', { inputCol: 'picture', outputCol: 'pictured', preset: 'v6-tiny' }),
+]
 
-/** Stages whose weights tests do not have. They must get as far as asking for them. */
-const MISSING_MODELS = new Set([])
+/** What some stages need beyond that: `options`, stages `before` them, or a `scan` to read. */
+const NEEDS = {
+  DataToImage: { before: [image], options: { inputCol: 'Image.data' } },
+  DbnetOnnxDetector: { options: { model: 'PaddlePaddle/PP-OCRv6_tiny_det_onnx' } },
+  GlinerNer: { options: { model: 'tiny/gliner-span' } },
+  Ner: { options: { model: 'tiny/tagger' } },
+  PdfEmbeddedImages: { scan: true },
+  PdfMergeImageText: {
+    scan: true,
+    before: pictures,
+    options: { inputCols: ['Document', 'pictured'] },
+  },
+}
 
 /** The stage under test comes last, and writes `out`. */
 export function stageCase(spec) {
+  const { before = [], options, scan = false } = NEEDS[spec.name] ?? {}
   const sources = spec.inputs.map(({ kinds }) => SOURCES[kinds.find((kind) => kind in SOURCES)])
   const columns = sources.map(([column]) => column)
   const has = (name) => spec.params.some((param) => param.name === name)
-  const options = {
+  const last = stage(spec.name, {
     ...(has('inputCols') ? { inputCols: columns } : { inputCol: columns[0] }),
     ...(has('preset') && { preset: 'v6-tiny' }),
     outputCol: 'out',
-    ...OPTIONS[spec.name],
-  }
-  return {
-    stages: [...new Set(sources.flatMap(([, ...stages]) => stages)), stage(spec.name, options)],
-    missingModel: MISSING_MODELS.has(spec.name),
-  }
+    ...options,
+  })
+  return { stages: [...new Set(sources.flatMap(([, ...stages]) => stages)), ...before, last], scan }
 }
