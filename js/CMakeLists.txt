@@ -13,7 +13,7 @@ target_compile_options(octavo_core PUBLIC "SHELL:-Xclang -fno-pch-timestamp")
 
 target_link_options(core PRIVATE
   -lembind --no-entry -Wno-version-check
-  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=worker -sFILESYSTEM=0
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=worker
   -sINCOMING_MODULE_JS_API=instantiateWasm
   # No eval, so that a strict Content-Security-Policy allows it.
   -sDYNAMIC_EXECUTION=0

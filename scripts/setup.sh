@@ -13,6 +13,9 @@ test_packages=(git poppler-utils qpdf strace tesseract-ocr-fra)
 # Lets the wheel's build and other checkouts reuse compiled objects.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 
+# Where scripts/wasm.sh puts Node, if the system's is too old.
+PATH=${XDG_CACHE_HOME:-$HOME/.cache}/octavo/nodejs/bin:$PATH
+
 die() {
   echo "$*" >&2
   exit 1
@@ -77,5 +80,6 @@ can_build_wasm() { [[ -n ${CI:-} ]] || command -v micromamba >/dev/null; }
 
 setup_browser() {
   command -v chromium >/dev/null || apt_install chromium
+  apt_install dpkg-dev
   scripts/wasm.sh
 }

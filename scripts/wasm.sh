@@ -43,10 +43,9 @@ fetch_sources() {
   rm -rf "$work"
 }
 
-if ! node -e 'process.getBuiltinModule("fs")' 2>/dev/null; then
-  echo "The npm package needs Node.js 20.19 or later, with npm." >&2
-  exit 1
-fi
+# Vite needs Node 20.19, which brought this feature. Debian 12 has Node 18.
+PATH=$cache/nodejs/bin:$PATH
+node -e 'process.exit(+!process.features.require_module)' 2>/dev/null || install_tool nodejs 20 node
 install_tool emscripten 4.0.9 emcc
 # conda-forge pairs this Emscripten with a Binaryen that is too old for its optimiser.
 install_tool binaryen 121 wasm-opt

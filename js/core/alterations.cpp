@@ -22,18 +22,23 @@ Value packed(const Outputs& outputs) {
   List list;
   for (const auto& [value, extras, from] : outputs) {
     if (!travels(value) || !std::ranges::all_of(extras, travels, &Row::Entry::second)) return {};
-    list.emplace_back(
-        Row{{"value", value}, {"kind", static_cast<int>(value.kind())}, {"extras", extras}});
+    const auto* ner = value.get_if<NerOutput>();
+    list.emplace_back(Row{{"value", value},
+                          {"kind", static_cast<int>(value.kind())},
+                          {"text", ner != nullptr && ner->text ? Value(*ner->text) : Value()},
+                          {"extras", extras}});
   }
   return list;
 }
 
-Outputs unpacked(const List& list, const Row& row) {
+Outputs unpacked(const List& list) {
   Outputs outputs;
   for (const Value& item : list) {
     const auto kind = static_cast<Kind>(item["kind"].get<std::int64_t>());
     Value value = item["value"];
-    if (value.kind() == Kind::record) value = converted(value, {&kind, 1}, OffsetUnit::utf16, row);
+    if (value.kind() == Kind::record) {
+      value = converted(value, {&kind, 1}, OffsetUnit::utf16, {{"text", item["text"]}});
+    }
     outputs.push_back({.value = value, .extras = item["extras"].get<Row>()});
   }
   return outputs;
@@ -103,7 +108,7 @@ Behaviour replaying(Behaviour behaviour, const List& recorded) {
     calls.pop_front();
     if (!item["error"].is_null()) throw Error(item["error"].get<std::string>());
     const Value outputs = item["outputs"];
-    return outputs.is_null() ? apply(call) : unpacked(outputs.get<List>(), call.row());
+    return outputs.is_null() ? apply(call) : unpacked(outputs.get<List>());
   }};
 }
 

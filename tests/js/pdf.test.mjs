@@ -1,11 +1,11 @@
-/** What the PDFium port adds to the core's adapter. */
+/** PDFs, where JavaScript does not simply run the native code. */
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { PaddleTextRecognizer, PdfToImage, Pipeline } from 'octavo'
+import { PaddleTextRecognizer, PdfToImage, Pipeline, pipelineFromDescriptors } from 'octavo'
 import { pdfOf } from './support/files.mjs'
 
 test('/UserUnit enlarges its page, also in a compressed and locked file', async (t) => {
@@ -45,4 +45,18 @@ test('Chinese in a font that is not embedded is drawn', async () => {
   const pipeline = new Pipeline([new PdfToImage(), new PaddleTextRecognizer({ preset: 'v6-tiny' })])
   const [row] = await pipeline.transform(pdfOf([escaped.join('')], { font }))
   assert.equal(row.text.exception || row.text.text, text)
+})
+
+test('pages that were read on different workers are redacted as one file', async () => {
+  const stages = ['PdfToImage', 'ReadPage', 'RegexNer', 'NerConsistency', 'Redact']
+  const pipeline = pipelineFromDescriptors(stages.map((type) => ({ type })))
+  const file = pdfOf(['Write to ann@example.com today', 'Nothing here', 'Or bob@example.com later'])
+  const [{ pdf, report }, ...others] = await pipeline.transform(file)
+  assert.deepEqual([pdf.exception, others], ['', []])
+  assert.deepEqual(
+    report.redactions.map(({ page }) => page),
+    [0, 2],
+  )
+  const text = String(execFileSync('pdftotext', ['-', '-'], { input: pdf.data }))
+  assert.equal(text.trim().split(/\s+/).join(' '), 'Write to today Nothing here Or later')
 })

@@ -40,6 +40,9 @@ const NEEDS = {
   DbnetOnnxDetector: { options: { model: 'PaddlePaddle/PP-OCRv6_tiny_det_onnx' } },
   GlinerNer: { options: { model: 'tiny/gliner-span' } },
   Ner: { options: { model: 'tiny/tagger' } },
+  NerMerger: { options: { documentCol: 'Document' } },
+  TextEmbeddings: { options: { model: 'tiny/tagger' } },
+  PiiNer: { options: { model: 'tiny/tagger' } },
   PdfEmbeddedImages: { scan: true },
   PdfMergeImageText: {
     scan: true,
