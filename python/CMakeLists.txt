@@ -55,6 +55,10 @@ if(SKBUILD)
   install(TARGETS octavo COMPONENT wheel DESTINATION octavo/lib)
   install(PROGRAMS "$<TARGET_FILE:octavo-pdf>" COMPONENT wheel DESTINATION octavo/lib)
   install(TARGETS octavo_cli COMPONENT wheel DESTINATION octavo/bin)
+  # The label font is compiled into the library, and its licence asks for this notice.
+  install(FILES /usr/share/doc/fonts-dejavu-core/copyright
+    COMPONENT wheel DESTINATION octavo/lib RENAME DejaVu-LICENSE OPTIONAL
+  )
   install(FILES ${stubs} COMPONENT wheel DESTINATION octavo)
   install(PROGRAMS tools/octavo COMPONENT wheel DESTINATION "${SKBUILD_SCRIPTS_DIR}")
 

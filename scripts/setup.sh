@@ -41,6 +41,8 @@ pip_install() {
   [[ -x .venv/bin/python ]] || python3 -m venv .venv
   .venv/bin/python -m pip install -q 'pip>=25.1'
   .venv/bin/python -m pip install -q --no-compile --group "$1"
+  # Makes `import octavo` find the package that CMake assembles.
+  echo "$root/build/python" >"$(echo .venv/lib/python*/site-packages)/octavo.pth"
   cp pyproject.toml "$stamp"
 }
 
@@ -70,9 +72,11 @@ setup_tests() {
   .venv/bin/python tests/fetch_models.py
 }
 
+# The linters read generated headers, stubs and types, so everything is built first.
 setup_lint() {
-  configure build
+  build all
   pip_install dev
+  if can_build_wasm; then scripts/wasm.sh; fi
 }
 
 # CI never leaves the browser out: without micromamba it fails.
