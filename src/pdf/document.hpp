@@ -21,6 +21,8 @@ class Source {
   virtual std::uint64_t bytes_read() const { return 0; }
   /// A loaded page's /UserUnit, which PDFium neither applies nor reveals.
   virtual double user_unit(int /*page*/) { return 1; }
+  /// Whether a loaded page's content cannot be decoded, which PDFium shows as a blank page.
+  virtual bool has_lost_content(int /*page*/) { return false; }
   /// Memory to draw in, with no gaps between rows. It need only last until the next call.
   virtual Pixmap canvas(Size size, int channels) { return {size, channels}; }
 };

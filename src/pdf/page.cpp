@@ -132,6 +132,9 @@ Page::Page(const Pdfium& api, Address document, int index, Source& source, Forms
   frame_ = turn.then(Affine::translation({-shown.left, -shown.top}));
   summary_ = {.width = shown.width(), .height = shown.height()};
 
+  if (object_count() == 0 && source.has_lost_content(index)) {
+    fail("The page's content is damaged. Copy or download the PDF again.");
+  }
   if (has_annotations(api, handle_)) {
     forms_ = forms.handle();
     api.FORM_OnAfterLoadPage(handle_, forms_);

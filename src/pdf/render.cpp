@@ -1,6 +1,7 @@
 #include "pdf/render.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <string_view>
@@ -15,6 +16,11 @@ namespace octavo::pdf {
 namespace {
 
 enum Flag : std::uint8_t { kAnnotations = 0x01, kRgbOrder = 0x10 };
+
+/// Most pages of print show less paper than this, so few sound pictures are decoded a second time.
+constexpr double kBareShare = 0.97;
+/// A damaged picture on less of the page than this, such as a logo, does not cost the page's text.
+constexpr double kMinPictureShare = 0.05;
 
 /// Lets `draw(bitmap, flags)` paint on white.
 Pixmap paint(const Page& page, Size size, int channels, Source& source, auto&& draw) {
@@ -79,11 +85,44 @@ bool is_white(const Pixmap& pixels) {
   return true;
 }
 
+/// Whether `place`, in pixels, is nearly all of one shade, as it is if only a stamp is drawn there.
+bool is_bare(const Pixmap& pixels, const Bounds& place) {
+  constexpr int kStep = 3;
+  const auto inside = [](double at, int end) {
+    return static_cast<int>(std::clamp<double>(at, 0, end));
+  };
+  const int left = inside(place.left, pixels.width());
+  const int right = inside(place.right, pixels.width());
+  const int bottom = inside(place.bottom, pixels.height());
+  std::array<int, 256> shades{};
+  int samples = 0;
+  for (int y = inside(place.top, pixels.height()); y < bottom; y += kStep) {
+    const std::uint8_t* row = pixels.row(y);
+    for (int x = left; x < right; x += kStep, ++samples)
+      ++shades[row[std::ptrdiff_t{x} * pixels.channels()]];
+  }
+  return samples > 0 && std::ranges::max(shades) >= kBareShare * samples;
+}
+
 /// PDFium passes over an image that it cannot decode, so a damaged scan would be a blank page.
 void check_decodes(const Page& page, const ImageObject& image) {
   const Pdfium& api = page.api();
   if (Handle(api.FPDFImageObj_GetBitmap(image.handle), api.FPDFBitmap_Destroy) == 0) {
     fail("A picture on the page is damaged. Copy or download the PDF again.");
+  }
+}
+
+/// Checks the pictures of which `pixels` show no sign. `to_pixels` maps the page onto them.
+void check_pictures(const Page& page, const Pixmap& pixels, const Affine& to_pixels) {
+  const bool blank = !page.images().empty() && is_white(pixels);
+  // Whatever shows on a page that draws one picture and nothing else is that picture.
+  if (!blank && page.summary().scan_resolution > 0 && page.images().size() == 1) return;
+  for (const ImageObject& image : page.images()) {
+    const Bounds& place = image.picture.visible;
+    if (blank || (place.area() >= kMinPictureShare * page.bounds().area() &&
+                  is_bare(pixels, bounds_of(to_pixels(place.corners()))))) {
+      check_decodes(page, image);
+    }
   }
 }
 
@@ -157,10 +196,12 @@ Pixmap render_page(const Page& page, const PdfView& view, Source& source) {
   const int channels = grey ? 1 : 3;
 
   auto own = scan && whole ? render_scan(page, size, channels, source) : std::nullopt;
+  const Size sheet = own ? own->size() : view.page;
   Pixmap pixels = own ? *std::move(own) : render_view(page, view, size, channels, source);
-  if (!images.empty() && is_white(pixels)) {
-    for (const ImageObject& image : images) check_decodes(page, image);
-  }
+  check_pictures(
+      page, pixels,
+      Affine::scaling(sheet.width / page.bounds().width(), sheet.height / page.bounds().height())
+          .then(Affine::translation({-1.0 * view.x, -1.0 * view.y})));
   if (view.channels == Channels::native) pixels = narrowed(pixels);
   return resize(pixels, size, view.channels);
 }

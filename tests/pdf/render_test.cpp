@@ -87,6 +87,39 @@ TEST(PdfToImage, ReportsAScanThatCannotBeDecoded) {
               ThrowsMessage<Error>(HasSubstr("damaged")));
 }
 
+TEST(PdfToImage, ReportsALargePictureThatCannotBeDecodedWhateverElseIsDrawn) {
+  const auto draw = [](const std::string& content, std::string_view filter) {
+    Pdf pdf;
+    pdf.page(content + test::text_at(20, 20, "Stamp"), "",
+             "/XObject<</I " + pdf.image(Pixmap({30, 20}, 1, 255), filter) + ">>");
+    first(pdf).pixels(Channels::grey);
+  };
+  const std::string whole = "q 300 0 0 200 0 0 cm /I Do Q ";
+  const std::string on_tint = "q 0.8 g 0 0 300 200 re f 100 0 0 80 190 110 cm /I Do Q ";
+  for (const std::string& content : {whole, on_tint}) {
+    EXPECT_THAT([&] { draw(content, "/Filter/DCTDecode"); },
+                ThrowsMessage<Error>(HasSubstr("damaged")));
+    EXPECT_NO_THROW(draw(content, ""));
+  }
+  EXPECT_NO_THROW(draw("q 30 0 0 20 200 150 cm /I Do Q ", "/Filter/DCTDecode"));
+}
+
+TEST(PdfToImage, TellsAPageWhoseContentIsLostFromABlankOne) {
+  const auto page_of = [](std::string_view entries, std::string_view data) {
+    Pdf pdf;
+    return pdf.page("", "/Contents " + pdf.stream(entries, data)).bytes();
+  };
+  EXPECT_THAT(failure(page_of("/Filter/FlateDecode", "rubbish")), HasSubstr("content is damaged"));
+  EXPECT_EQ(failure(page_of("/Filter/FlateDecode", "")), "");
+  EXPECT_EQ(failure(page_of("", "q Q")), "");
+
+  std::string wiped = page_of("", "q Q");
+  const std::size_t start = wiped.rfind("\n", wiped.rfind(" obj", wiped.find("q Q")));
+  const std::size_t length = wiped.find("q Q") - start;
+  wiped.replace(start + 1, length, length, '\0');
+  EXPECT_THAT(failure(wiped), HasSubstr("content is damaged"));
+}
+
 TEST(PdfToImage, OffersAPosterAtASizeThatFits) {
   const Image poster = first(Pdf().page(test::text_at(9, 9, "Big"), "/UserUnit 100"), 300);
   EXPECT_EQ(poster.width, 125'000);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 #include <qpdf/InputSource.hh>
+#include <qpdf/Pl_Discard.hh>
 #include <qpdf/QPDF.hh>
 #include <qpdf/QUtil.hh>
 
@@ -124,30 +125,44 @@ double FileReader::user_unit(int page) {
   if (!may_have_units_) return 1;
   if (!units_) {
     units_.emplace();  // A file that qpdf cannot read keeps the usual unit.
-    // Older kinds of encryption take a password in Latin-1, to which PDFium converts it by itself.
-    for (const std::string& spelling : {password_, QUtil::utf8_to_pdf_doc(password_)}) {
-      try {
-        units_ = read_user_units(spelling);
-        break;
-      } catch (const std::exception&) {
-        if (password_.empty()) break;
+    if (const std::shared_ptr<QPDF> pdf = parse()) {
+      for (QPDFObjectHandle one : pdf->getAllPages()) {
+        double unit = 1;
+        one.getKey("/UserUnit").getValueAsNumber(unit);
+        units_->push_back(unit > 0 ? unit : 1);
       }
     }
   }
   return std::cmp_less(page, units_->size()) ? (*units_)[page] : 1;
 }
 
-std::vector<double> FileReader::read_user_units(const std::string& password) {
-  QPDF pdf;
-  pdf.setSuppressWarnings(true);
-  pdf.processInputSource(std::make_shared<Input>(*this), password.c_str());
-  std::vector<double> units;
-  for (QPDFObjectHandle page : pdf.getAllPages()) {
-    double unit = 1;
-    page.getKey("/UserUnit").getValueAsNumber(unit);
-    units.push_back(unit > 0 ? unit : 1);
+bool FileReader::has_lost_content(int page) {
+  if (!parsed_) parsed_ = parse();
+  QPDF* pdf = parsed_->get();
+  if (pdf == nullptr || std::cmp_greater_equal(page, pdf->getAllPages().size())) return false;
+  QPDFObjectHandle contents = QPDFObjectHandle(pdf->getAllPages()[page]).getKey("/Contents");
+  return std::ranges::any_of(contents.wrapInArray().getArrayAsVector(), [&](QPDFObjectHandle part) {
+    // In a sound file, a reference to nothing is one way to write a blank page.
+    if (!part.isStream()) return part.isIndirect() && pdf->anyWarnings();
+    Pl_Discard nowhere;
+    return !part.pipeStreamData(&nowhere, nullptr, 0, qpdf_dl_specialized, true);
+  });
+}
+
+std::shared_ptr<QPDF> FileReader::parse() {
+  // Older kinds of encryption take a password in Latin-1, to which PDFium converts it by itself.
+  for (const std::string& spelling : {password_, QUtil::utf8_to_pdf_doc(password_)}) {
+    try {
+      auto pdf = std::make_shared<QPDF>();
+      pdf->setSuppressWarnings(true);
+      pdf->processInputSource(std::make_shared<Input>(*this), spelling.c_str());
+      pdf->getAllPages();
+      return pdf;
+    } catch (const std::exception&) {
+      if (password_.empty()) break;
+    }
   }
-  return units;
+  return nullptr;
 }
 
 }  // namespace octavo::pdf

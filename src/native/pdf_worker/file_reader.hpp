@@ -2,12 +2,15 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "native/pdf_worker/protocol.hpp"
+
+class QPDF;
 
 namespace octavo::pdf {
 
@@ -23,6 +26,8 @@ class FileReader {
   /// The /UserUnit of a page that PDFium has loaded. No call of PDFium's reveals it, so qpdf looks,
   /// but only if what PDFium has read may hold that name.
   double user_unit(int page);
+  /// Whether a page's content streams are gone or do not decode. This too is qpdf's to say.
+  bool has_lost_content(int page);
 
  private:
   struct Block {
@@ -31,7 +36,8 @@ class FileReader {
   };
 
   void look_for_units(const Block& block);
-  std::vector<double> read_user_units(const std::string& password);
+  /// Null if qpdf cannot read the file and its list of pages.
+  std::shared_ptr<QPDF> parse();
 
   Descriptor file_;
   std::string password_;
@@ -40,6 +46,7 @@ class FileReader {
   std::set<std::uint64_t> object_streams_;  ///< Those already looked into.
   bool may_have_units_ = false;
   std::optional<std::vector<double>> units_;
+  std::optional<std::shared_ptr<QPDF>> parsed_;  ///< Kept once a blank page has been met.
 };
 
 }  // namespace octavo::pdf

@@ -86,6 +86,7 @@ class FileSource final : public Source {
   }
   std::uint64_t bytes_read() const override { return bytes_read_; }
   double user_unit(int page) override { return file_.user_unit(page); }
+  bool has_lost_content(int page) override { return file_.has_lost_content(page); }
   Pixmap canvas(Size size, int channels) override { return canvas_.pixmap(size, channels); }
 
   /// PDFium would take a part that could not be read for one that is not there.
