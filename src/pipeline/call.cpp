@@ -22,7 +22,7 @@ Value read(const Step& step, const Source& source, const RunState& run, const Ro
     const Value value = row.at_path(source.column);
     if (value.is_null()) return value;
     return with_boxes_scaled(converted(value, source.kinds, run.options().offsets, row),
-                             source.scale);
+                             row.find(kImageFileMark) != nullptr ? 1 : source.scale);
   } catch (const Error& error) {
     return failed(kind, "",
                   fmt::format("{}: Cannot use the column \"{}\". {}", step.spec().name,

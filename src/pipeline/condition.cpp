@@ -103,7 +103,7 @@ Condition::Test Condition::parse_leaf(const Row& leaf) {
   if (subject == nullptr || subject->empty() || (of_row && leaf.find("var") != nullptr)) {
     fail("A test names exactly one of `path` and `var`.");
   }
-  if (of_row) paths_.push_back(*subject);
+  (of_row ? paths_ : vars_).push_back(*subject);
   std::vector<Check> checks;
   for (const auto& [key, operand] : leaf) {
     if (key != "path" && key != "var") checks.push_back(parse_check(key, operand));

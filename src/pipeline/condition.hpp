@@ -17,6 +17,8 @@ class Condition {
   bool holds(const Row& row, const Row& vars) const { return !test_ || test_(row, vars); }
   /// The dotted paths that it reads.
   const std::vector<std::string>& paths() const { return paths_; }
+  /// The variables of the run that it reads.
+  const std::vector<std::string>& vars() const { return vars_; }
 
  private:
   using Test = std::function<bool(const Row& row, const Row& vars)>;
@@ -26,6 +28,7 @@ class Condition {
   Test parse_leaf(const Row& leaf);
 
   std::vector<std::string> paths_;
+  std::vector<std::string> vars_;
   Test test_;
 };
 

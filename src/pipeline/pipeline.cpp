@@ -1,10 +1,10 @@
 #include "octavo/pipeline.hpp"
 
-#include <chrono>
 #include <mutex>
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/stopwatch.hpp"
 #include "base/suggest.hpp"
 #include "pipeline/runner.hpp"
 #include "pipeline/sources.hpp"
@@ -25,14 +25,10 @@ class RunClock {
     };
   }
 
-  Row execution_time() const {
-    const std::chrono::duration<double, std::milli> total =
-        std::chrono::steady_clock::now() - started_;
-    return {{"stages", stages_}, {"total", total.count()}};
-  }
+  Row execution_time() const { return {{"stages", stages_}, {"total", 1000 * watch_.seconds()}}; }
 
  private:
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  Stopwatch watch_;
   std::mutex mutex_;
   Row stages_;
 };

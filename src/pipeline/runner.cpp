@@ -184,6 +184,7 @@ Runner::State Runner::advance(Slot& slot, bool gathered) {
   }
   const bool done = place.step == steps_.size();
   for (Row& row : slot.rows) {
+    if (done) row.erase(kImageFileMark);
     if (done && run_.options().finish) run_.options().finish(row);
     release_pixels(row);
   }

@@ -103,15 +103,16 @@ void check_names(const StageSpec& spec, const Row& options) {
 }
 
 /// Leaves a stage with several inputs with `inputCols` alone, and of the right length.
-void settle_input_columns(const StageSpec& spec, Dialect dialect, Row& options) {
+void settle_input_columns(const StageSpec& spec, Dialect dialect, const Row& given, Row& options) {
   const Param* several = spec.param("inputCols");
   if (several == nullptr) return;
   List columns = options.get<List>("inputCols");
-  if (const Value first = options["inputCol"]; !first.is_null() && !columns.empty()) {
-    // ScaleDP-TS saves an `inputCol` that it does not read beside `inputCols`.
+  // ScaleDP-TS saves an `inputCol` that it does not read beside `inputCols`.
+  const bool unread = dialect == Dialect::typescript && given.find("inputCols") != nullptr;
+  if (const Value first = options["inputCol"]; !unread && !first.is_null() && !columns.empty()) {
     if (to_json(columns) == to_json(several->python)) {
       columns[0] = first;
-    } else if (dialect == Dialect::python && to_json(columns[0]) != to_json(first)) {
+    } else if (to_json(columns[0]) != to_json(first)) {
       fail("`inputCol` and `inputCols` disagree. Give one of them.");
     }
   }
@@ -142,7 +143,7 @@ Stage::Stage(SpecPtr spec, const Row& options, Dialect dialect)
     }
   }
   try {
-    settle_input_columns(*spec_, dialect, options_);
+    settle_input_columns(*spec_, dialect, options, options_);
     if (spec_->paged) static_cast<void>(PageRange(options_.get<std::string>("pages")));
     behaviour_ = spec_->bind(options_);
   } catch (const Error& error) {

@@ -1,12 +1,14 @@
 #include "pipeline/step.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <cmath>
 #include <memory>
 #include <new>
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/stopwatch.hpp"
+#include "pdf/page_image.hpp"
 #include "pipeline/page_range.hpp"
 #include "pipeline/run_state.hpp"
 #include "pipeline/values.hpp"
@@ -49,6 +51,23 @@ std::string input_failure(const Step& step, const Call& call) {
                      step.inputs[missing - call.inputs().begin()].column);
 }
 
+/// Supplied boxes say nothing of their frame, but a saved row may hold the Image that they were
+/// found on. One that takes its place must then be of its size.
+Outputs in_same_frame(const Step& step, const Call& call, Outputs outputs) {
+  if (!step.keeps_frame || outputs.empty()) return outputs;
+  const Value before = call.row()[step.option("outputCol")]["width"];
+  const Value now = outputs[0].value["width"];
+  // Renderers round a page's size differently.
+  if (!before.is_null() && !now.is_null() && before.number() > 0 &&
+      std::abs(before.number() - now.number()) > 2) {
+    fail(
+        "The row's boxes were found on a page {} pixels wide, and this one is {}. Set `resolution` "
+        "to that of the earlier run.",
+        before.number(), now.number());
+  }
+  return outputs;
+}
+
 /// One visit of a stage to its rows, from the first event to the last.
 class Visit {
  public:
@@ -57,7 +76,7 @@ class Visit {
 
   void start() {
     report({.phase = Phase::start});
-    started_ = std::chrono::steady_clock::now();
+    watch_ = {};
   }
   void skip() const { report({.phase = Phase::skip}); }
 
@@ -90,10 +109,7 @@ class Visit {
     return rows;
   }
 
-  double milliseconds() const {
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started_)
-        .count();
-  }
+  double milliseconds() const { return 1000 * watch_.seconds(); }
 
  private:
   Row row_for(const Call& call, const Output& output) const {
@@ -103,6 +119,8 @@ class Visit {
     }
     if (step_.spec().paged) row.set(step_.option("pageCol"), page_.value_or(0));
     row.set(step_.option("outputCol"), with_path(output.value, call.path()));
+    const Image* image = step_.marks_image_files ? output.value.get_if<Image>() : nullptr;
+    if (image != nullptr && !page_of(*image)) row.set(kImageFileMark, true);
     for (const auto& [parameter, value] : output.extras) {
       // A user's stage may name a column directly.
       const bool is_parameter = step_.spec().param(parameter) != nullptr;
@@ -136,7 +154,7 @@ class Visit {
   Origin origin_;
   std::string path_;
   std::optional<int> page_;
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  Stopwatch watch_;
 };
 
 /// Whether the row fails the step's `when`, which is then reported.
@@ -227,8 +245,8 @@ std::vector<Row> Step::apply(Origin origin, const Row& row) const {
   if (passes_by(*this, origin, call)) return {row};
   Visit visit(*this, origin, call, call.page());
   visit.start();
-  return visit.finish({&call, 1}, visit.outputs(input_failure(*this, call),
-                                                [&] { return stage.behaviour().apply(call); }));
+  const auto work = [&] { return in_same_frame(*this, call, stage.behaviour().apply(call)); };
+  return visit.finish({&call, 1}, visit.outputs(input_failure(*this, call), work));
 }
 
 Fan Step::open(Origin origin, const Row& row) const {
@@ -254,7 +272,9 @@ Fan Step::open(Origin origin, const Row& row) const {
             const int page = file->chosen[index];
             Visit visit(*this, origin, call, call.page().value_or(page));
             visit.start();
-            const auto read = [&] { return file->pages.read(page, call); };
+            const auto read = [&] {
+              return in_same_frame(*this, call, file->pages.read(page, call));
+            };
             return visit.finish({&call, 1}, visit.outputs(file->failure, read), file->milliseconds);
           }};
 }

@@ -19,6 +19,10 @@ struct Source {
   double scale = 1;       ///< What brings its boxes into the step's frame.
 };
 
+/// An image file keeps its own pixels at every `resolution`, so its boxes are never scaled. Where
+/// that matters, its rows have this column until they leave the run.
+inline constexpr std::string_view kImageFileMark = "octavo:image file";
+
 /// The pages of one file, to be taken further one at a time.
 struct Fan {
   std::size_t count = 0;
@@ -61,6 +65,8 @@ struct Step {
   // Wiring sets the rest.
   Kind output_kind = Kind::null;
   std::vector<std::string> drops;  ///< Columns that end here.
+  bool marks_image_files = false;  ///< It sets kImageFileMark.
+  bool keeps_frame = false;        ///< Supplied boxes will be placed on its Image.
   bool barrier = false;            ///< It only holds every row until all have come.
 };
 

@@ -50,8 +50,16 @@ void read(T& target, const Value& value) {
   }
 }
 
+/// The field that makes a record a `kind`: without it, one would pass for a page with nothing on
+/// it.
+std::string_view main_field(Kind kind) {
+  if (kind == Kind::document) return "text";
+  return kind == Kind::ner ? "entities" : "";
+}
+
 /// How well `record` fits the schema `kind`; 0 if it has none of the schema's content.
 int likeness(const Row& record, Kind kind) {
+  if (!main_field(kind).empty() && record.find(main_field(kind)) == nullptr) return 0;
   return visit_kind(kind, [&]<class T>(std::type_identity<T>) {
     int present = 0;
     int absent = 0;
@@ -118,6 +126,10 @@ Value converted(const Value& value, std::span<const Kind> kinds, OffsetUnit unit
   }
   if (value.kind() == Kind::document && wants(Kind::string)) return value["text"];
   if (value.kind() == Kind::pdf && wants(Kind::bytes)) return value["data"];
+  if (value.kind() == Kind::record && kinds.size() == 1 && !main_field(kinds[0]).empty()) {
+    fail("Expected {}, but the record has no field `{}`.", kind_name(kinds[0]),
+         main_field(kinds[0]));
+  }
   fail("Expected {}, but found {}.", kind_name(kinds[0]), kind_name(value.kind()));
 }
 

@@ -55,6 +55,12 @@ void plan_drops(std::span<Step> steps) {
   }
 }
 
+bool scales_boxes(const Step& step) {
+  const auto scaled = [](const Source& source) { return source.scale != 1; };
+  return std::ranges::any_of(step.inputs, scaled) ||
+         std::ranges::any_of(step.optional_inputs, scaled);
+}
+
 /// The coordinates of a column's pixels or boxes.
 struct Coordinates {
   bool known = false;
@@ -68,6 +74,8 @@ class Board {
   explicit Board(Columns input) : columns_(std::move(input)) {}
 
   const Columns& columns() const { return columns_; }
+  /// Whether boxes of an unknown frame were placed in a known one.
+  bool places_supplied_boxes() const { return places_supplied_boxes_; }
 
   void pass(Step& step) {
     for (const std::string& path : step.when.paths()) check(step, {.column = path});
@@ -160,7 +168,7 @@ class Board {
   }
 
   /// The frame that the step works in. Sets the scale that brings each input into it.
-  Coordinates align(Step& step) const {
+  Coordinates align(Step& step) {
     const Frame rule = step.spec().frame;
     Coordinates frame = step.inputs.empty() ? Coordinates() : frame_of(step.inputs[0]);
     const Value& resolution = step.stage.options()["resolution"];
@@ -176,7 +184,10 @@ class Board {
       for (Source& source : *sources) {
         const Column* column = find(source.column);
         const Coordinates given = frame_of(source);
-        if (column == nullptr || !has_boxes(column->kind) || !given.known) continue;
+        if (column == nullptr) continue;
+        places_supplied_boxes_ |=
+            !given.known && !step.spec().paged && std::ranges::any_of(source.kinds, has_boxes);
+        if (!has_boxes(column->kind) || !given.known) continue;
         if (given.picture != frame.picture) {
           if (rule == Frame::merged) continue;
           fail<ConfigError>(
@@ -198,6 +209,7 @@ class Board {
   Columns columns_;
   std::map<std::string, Coordinates> frames_;
   std::map<std::string, std::string> dropped_by_;
+  bool places_supplied_boxes_ = false;
 };
 
 }  // namespace
@@ -235,6 +247,12 @@ std::vector<Step> make_steps(const std::vector<Stage>& stages) {
 Columns wire(std::vector<Step>& steps, const Columns& input) {
   Board board(input);
   for (Step& step : steps) board.pass(step);
+  const bool scales = std::ranges::any_of(steps, scales_boxes);
+  for (Step& step : steps) {
+    if (step.spec().frame != Frame::page) continue;
+    step.marks_image_files = scales;
+    step.keeps_frame = board.places_supplied_boxes();
+  }
   return board.columns();
 }
 
