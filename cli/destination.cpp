@@ -1,5 +1,7 @@
 #include "destination.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -52,10 +54,10 @@ class ArtefactDestination : public Destination {
 
  private:
   Bytes in_named_format(const Artefact& artefact) const {
-    const std::string named = path_.extension() == ".jpeg" ? ".jpg" : path_.extension();
-    if (artefact.extension == named || artefact.extension == ".pdf") return artefact.content;
+    const std::string named = named_format(path_);
+    if (artefact.extension == "." + named || artefact.extension == ".pdf") return artefact.content;
     const Image image = image_from_bytes(artefact.content);
-    const FileFormat format = format_of(named == ".jpg" ? "jpeg" : named.substr(1));
+    const FileFormat format = format_of(named == "jpg" ? "jpeg" : named);
     return encode(image.pixels(Channels::native), format, image.resolution);
   }
 
@@ -74,6 +76,12 @@ std::string Separator::before(const Result& result) {
   const bool new_page = std::exchange(page_, result.page) != result.page;
   if (!new_file || !name_files_) return !first && (new_file || new_page) ? "\f" : "";
   return fmt::format("{}==> {} <==\n", first ? "" : "\f\n", printable(result.path));
+}
+
+std::string named_format(const fs::path& file) {
+  std::string name = file.extension().string().erase(0, 1);
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  return name == "jpeg" ? "jpg" : name;
 }
 
 std::unique_ptr<Destination> text_destination(const fs::path& file, Separator separator) {

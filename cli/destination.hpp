@@ -34,6 +34,9 @@ class Separator {
   std::optional<int> page_;
 };
 
+/// The name's extension, without its dot, in lower case and with "jpeg" as "jpg".
+std::string named_format(const std::filesystem::path& file);
+
 /// Every result's text, in `file`, or if that is empty on stdout.
 std::unique_ptr<Destination> text_destination(const std::filesystem::path& file,
                                               Separator separator);

@@ -60,12 +60,13 @@ RowSource file_rows(std::vector<InputFile> files) {
   };
 }
 
-RowSource json_rows(const std::string& file, std::size_t& bad_lines) {
+RowSource json_rows(const std::string& file, std::function<void(const std::string&)> on_bad_line) {
   const std::shared_ptr<std::istream> stream = open_stream(file);
   stream->peek();
   if (stream->fail())
     fail<ConfigError>("Cannot read {}: {}.", file, std::generic_category().message(errno));
-  return [stream, file, &bad_lines, number = 0]() mutable -> std::optional<Row> {
+  return [stream, file, on_bad_line = std::move(on_bad_line),
+          number = 0]() mutable -> std::optional<Row> {
     for (std::string line; std::getline(*stream, line);) {
       ++number;
       if (line.find_first_not_of(" \t\r\xEF\xBB\xBF") == std::string::npos) continue;
@@ -78,8 +79,7 @@ RowSource json_rows(const std::string& file, std::size_t& bad_lines) {
           row.set("content", Bytes::from_file(*path));
         return row;
       } catch (const Error& error) {
-        report(fmt::format("{}, line {}: {}", file, number, error.what()));
-        ++bad_lines;
+        on_bad_line(fmt::format("{}, line {}: {}", file, number, error.what()));
       }
     }
     if (stream->bad()) fail("Cannot read {} to its end.", file);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,7 @@ std::vector<InputFile> find_inputs(const std::vector<std::string>& arguments,
 RowSource file_rows(std::vector<InputFile> files);
 
 /// The rows of a JSON Lines file. One with a `path` gets that file as its `content`. A line that is
-/// no row is reported and counted in `bad_lines`.
-RowSource json_rows(const std::string& file, std::size_t& bad_lines);
+/// no row is told to `on_bad_line`, and passed over.
+RowSource json_rows(const std::string& file, std::function<void(const std::string&)> on_bad_line);
 
 }  // namespace octavo::cli

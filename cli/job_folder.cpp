@@ -53,12 +53,13 @@ fs::path without_pdf(const fs::path& name) {
 
 }  // namespace
 
-JobFolder::JobFolder(fs::path folder, bool jsonl, const std::string& recipe, ProtectedFiles inputs)
+JobFolder::JobFolder(fs::path folder, bool jsonl, const std::string& recipe,
+                     const ProtectedFiles& inputs)
     : folder_(std::move(folder)),
       workspace_(folder_ / ".octavo" / ".partial"),
       jsonl_(jsonl),
       recipe_(checksum(recipe)),
-      inputs_(std::move(inputs)) {
+      inputs_(inputs) {
   std::error_code error;
   fs::create_directories(workspace_, error);
   if (error) fail("Cannot write to {}: {}.", folder_.string(), error.message());

@@ -21,7 +21,7 @@ class JobFolder : public Destination {
  public:
   /// `recipe` is whatever besides the input decides the output. Only its checksum is stored.
   JobFolder(std::filesystem::path folder, bool jsonl, const std::string& recipe,
-            ProtectedFiles inputs);
+            const ProtectedFiles& inputs);
   JobFolder(const JobFolder&) = delete;
   JobFolder& operator=(const JobFolder&) = delete;
   ~JobFolder() override;
@@ -63,7 +63,7 @@ class JobFolder : public Destination {
   std::filesystem::path workspace_;
   bool jsonl_;
   std::string recipe_;
-  ProtectedFiles inputs_;
+  const ProtectedFiles& inputs_;
   int lock_ = -1;
   std::map<std::string, Entry> claimed_;  ///< By path, until their results begin.
   std::set<std::filesystem::path> taken_;

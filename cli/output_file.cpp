@@ -36,7 +36,7 @@ void write_all(int descriptor, std::string_view data, const std::string& what) {
 }
 
 void ProtectedFiles::add(const fs::path& file) {
-  const auto status = status_of(file);
+  const auto status = status_of(file == "-" ? "/dev/stdin" : file);
   if (status && S_ISREG(status->st_mode)) inodes_.emplace(status->st_dev, status->st_ino);
 }
 

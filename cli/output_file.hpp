@@ -15,6 +15,7 @@ void write_all(int descriptor, std::string_view data, const std::string& what);
 /// The files that a run reads, by whatever names, so that it never writes over one.
 class ProtectedFiles {
  public:
+  /// "-" is the file behind stdin, if there is one.
   void add(const std::filesystem::path& file);
   bool contains(const std::filesystem::path& file) const;
   /// Throws ConfigError if `file` is one of them.

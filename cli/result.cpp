@@ -38,11 +38,12 @@ std::string report_lines(const Value& report) {
   return printable(lines);
 }
 
-/// The last Document and the last entities. A row with neither has nothing to show but its JSON.
-std::string plain_text(const Row& row) {
+/// The Document and the entities written last. A row with neither shows its JSON.
+std::string plain_text(const Row& row, const std::vector<std::string>& written_columns) {
   const Document* document = nullptr;
   const NerOutput* ner = nullptr;
-  for (const auto& [name, value] : row) {
+  for (const std::string& column : written_columns) {
+    const Value& value = row[column];
     if (value.kind() == Kind::record && value["redactions"].kind() == Kind::list)
       return report_lines(value);
     if (value.kind() == Kind::pdf && !value.exception().empty()) return "";
@@ -95,7 +96,7 @@ void Renderer::render(Row& row) const {
   row = {{"path", row["path"].kind() == Kind::string ? row["path"] : "memory"},
          {"page", row["page"]},
          {"failure", failure},
-         {"text", jsonl ? to_json(row) + "\n" : plain_text(row)},
+         {"text", jsonl ? to_json(row) + "\n" : plain_text(row, written_columns)},
          {"files", files}};
 }
 

@@ -28,6 +28,8 @@ struct Result {
 /// Turns rows into Results.
 struct Renderer {
   bool jsonl = false;
+  /// The columns that stages write, in their order. One may replace a column that stands earlier.
+  std::vector<std::string> written_columns;
   /// The columns to make files of.
   std::vector<std::string> artefact_columns;
   bool whole_file = false;

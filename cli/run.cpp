@@ -1,7 +1,6 @@
 #include "run.hpp"
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -12,8 +11,11 @@
 #include "base/suggest.hpp"
 #include "job_folder.hpp"
 #include "octavo/json.hpp"
+#include "pipeline/condition.hpp"
 #include "pipeline/crew.hpp"
+#include "pipeline/page_range.hpp"
 #include "pipeline/sources.hpp"
+#include "pipeline/values.hpp"
 #include "terminal.hpp"
 
 namespace octavo::cli {
@@ -88,7 +90,8 @@ Pipeline configured_pipeline(const Request& request) {
   for (const std::string& setting : request.settings) pipeline = with_setting(pipeline, setting);
   if (request.pages.empty()) return pipeline;
   std::vector<Stage> stages = pipeline.stages();
-  if (std::ranges::none_of(stages, [](const Stage& stage) { return stage.spec().paged; })) {
+  const auto paged = [](const Stage& stage) { return stage.spec().paged; };
+  if (request.rows.empty() && std::ranges::none_of(stages, paged)) {
     fail("--pages needs a pipeline that reads pages.");
   }
   for (Stage& stage : stages) {
@@ -97,28 +100,58 @@ Pipeline configured_pipeline(const Request& request) {
   return Pipeline(std::move(stages));
 }
 
-Row parse_vars(const std::vector<std::string>& assignments) {
+Row parse_vars(const std::vector<std::string>& assignments, const Pipeline& pipeline) {
+  std::vector<std::string> tested;
+  for (const Stage& stage : pipeline.stages()) {
+    std::ranges::copy(Condition(stage.settings().when).vars(), std::back_inserter(tested));
+  }
   Row vars;
   for (const std::string& assignment : assignments) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos) fail("--var takes NAME=VALUE, not \"{}\".", assignment);
-    vars.set(assignment.substr(0, equals), loose_json(assignment.substr(equals + 1)));
+    const std::string name = assignment.substr(0, equals);
+    if (std::ranges::count(tested, name) == 0) {
+      fail("No condition of the pipeline tests the var \"{}\". {}", name, suggest(name, tested));
+    }
+    vars.set(name, loose_json(assignment.substr(equals + 1)));
   }
   return vars;
+}
+
+bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::count(names, name) > 0;
+}
+
+std::vector<std::string> written_columns(const Pipeline& pipeline) {
+  std::vector<std::string> columns;
+  for (const Stage& stage : pipeline.stages()) {
+    if (!stage.settings().enabled) continue;
+    for (const Param& param : stage.spec().params) {
+      if (param.name != "outputCol" && param.rules.writes == Kind::null) continue;
+      const auto* column = stage.options()[param.name].get_if<std::string>();
+      if (column == nullptr) continue;
+      std::erase(columns, *column);
+      columns.push_back(*column);
+    }
+  }
+  return columns;
 }
 
 /// A request, checked and ready to run.
 class Job {
  public:
   explicit Job(const Request& request)
-      : request_(request), pipeline_(configured_pipeline(request)), output_(request.output) {
+      : request_(request),
+        pipeline_(configured_pipeline(request)),
+        output_(is_one_of(request.output, {"-", "/dev/stdout"}) ? "" : request.output) {
     if (request.inputs.empty() == request.rows.empty()) fail("Give either INPUT files or --rows.");
     options_ = {.threads = static_cast<int>(Crew::size_for(request.threads)),
                 .password = request.password,
                 .timing = request.timing,
-                .vars = parse_vars(request.vars)};
-    const bool json_name = output_.extension() == ".jsonl" || output_.extension() == ".json";
+                .vars = parse_vars(request.vars, pipeline_)};
+    const bool json_name = is_one_of(named_format(output_), {"jsonl", "json", "ndjson"});
     renderer_.jsonl = request.format.empty() ? json_name : request.format == "jsonl";
+    renderer_.written_columns = written_columns(pipeline_);
     if (request.timing && !renderer_.jsonl) fail("--timing needs --format jsonl.");
     protected_.add(request.pipeline);
     protected_.add(request.rows);
@@ -154,33 +187,66 @@ class Job {
     return columns;
   }
   Columns open_rows() {
-    RowSource rest = json_rows(request_.rows, failures_);
+    // An early row's result must not replace a later row's file, so all are noted first if they can
+    // be.
+    if (fs::exists(output_) && request_.rows != "-" && fs::is_regular_file(request_.rows)) {
+      const RowSource all = json_rows(request_.rows, [](const std::string&) {});
+      while (const std::optional<Row> row = all()) protect(*row);
+    }
+    RowSource rest = chosen_rows(json_rows(request_.rows, [this](const std::string& problem) {
+      report(problem);
+      ++failures_;
+    }));
     std::optional<Row> first = rest();
     if (!first && failures_ > 0) fail("{} holds no rows.", request_.rows);
     const Columns columns = first ? pipeline_.output_columns(columns_of(*first)) : Columns();
+    rows_have_paths_ = first && (*first)["path"].kind() == Kind::string;
     rows_ = starting_with(std::move(first), std::move(rest));
     return columns;
   }
 
+  /// A row that names its page escapes a reader's range of pages, so `--pages` is applied here.
+  RowSource chosen_rows(RowSource rows) {
+    return [this, rows = std::move(rows), range = PageRange(request_.pages)] {
+      for (;;) {
+        std::optional<Row> row = rows();
+        if (!row) return row;
+        protect(*row);
+        const std::optional<int> page = page_in(*row, "page");
+        if (!page || range.contains(*page)) return row;
+      }
+    };
+  }
+
+  void protect(const Row& row) {
+    const auto* path = row["path"].get_if<std::string>();
+    if (path == nullptr || output_.empty()) return;
+    protected_.add(*path);
+    protected_.refuse(output_);
+  }
+
   void open_destination(const Columns& columns) {
-    const Separator separator(renderer_.jsonl, files_.size() > 1);
-    const std::string extension = output_.extension();
+    const Separator separator(renderer_.jsonl, files_.size() > 1 || rows_have_paths_);
+    const std::string format = named_format(output_);
     if (fs::is_directory(output_) ||
-        (!output_.empty() && extension.empty() && !fs::exists(output_))) {
+        (!output_.empty() && !output_.has_extension() && !fs::exists(output_))) {
       choose_artefacts(columns, {Kind::image, Kind::pdf});
       open_folder();
       return;
     }
     protected_.refuse(output_);
     const bool redacts = request_.pipeline == "redact";
-    if (std::ranges::count(std::array{".pdf", ".png", ".jpg", ".jpeg", ".webp"}, extension) == 0) {
+    if (is_one_of(format, {"tif", "tiff", "bmp", "gif", "heic", "avif", "jp2"})) {
+      fail("Cannot write {}: an image is written as .png, .jpg or .webp.", request_.output);
+    }
+    if (!is_one_of(format, {"pdf", "png", "jpg", "webp"})) {
       if (redacts || request_.pipeline == "searchable") {
         fail("Say where the result goes, with -o OUT.pdf or -o FOLDER.");
       }
       destination_ = text_destination(output_, separator);
       return;
     }
-    const Kind kind = extension == ".pdf" ? Kind::pdf : Kind::image;
+    const Kind kind = format == "pdf" ? Kind::pdf : Kind::image;
     choose_artefacts(columns, {kind});
     auto& chosen = renderer_.artefact_columns;
     if (chosen.empty()) fail("This pipeline makes no {} for {}.", kind_name(kind), request_.output);
@@ -191,7 +257,10 @@ class Job {
   }
 
   /// A PDF of the whole file, if the pipeline makes one, is its only file worth having.
-  void choose_artefacts(const Columns& columns, std::initializer_list<Kind> kinds) {
+  void choose_artefacts(Columns columns, std::initializer_list<Kind> kinds) {
+    const std::vector<std::string>& written = renderer_.written_columns;
+    std::ranges::stable_sort(
+        columns, {}, [&](const Column& column) { return std::ranges::find(written, column.name); });
     for (const Column& column : columns) {
       if (std::ranges::count(kinds, column.kind) == 0) continue;
       const bool whole_file = column.kind == Kind::pdf &&
@@ -234,6 +303,7 @@ class Job {
   ProtectedFiles protected_;
   std::vector<InputFile> files_;
   RowSource rows_;
+  bool rows_have_paths_ = false;
   std::unique_ptr<Destination> destination_;
   std::size_t failures_ = 0;
   std::string last_failure_;
