@@ -1,6 +1,7 @@
 #include "ocr/line_ink.hpp"
 
 #include <tuple>
+#include <utility>
 
 #include "imaging/resize.hpp"
 
@@ -42,6 +43,43 @@ std::array<std::uint8_t, 256> ink_levels(const Pixmap& grey) {
   return ink;
 }
 
+struct Pixel {
+  int x;
+  int y;
+};
+
+/// Takes the ink that is connected to `start` out of `mask`, and returns it.
+std::vector<Pixel> take_blot(Pixmap& mask, Pixel start) {
+  std::vector<Pixel> blot{start};
+  mask.row(start.y)[start.x] = 0;
+  for (std::size_t i = 0; i < blot.size(); ++i) {
+    const Pixel at = blot[i];
+    for (int y = std::max(at.y - 1, 0); y < std::min(at.y + 2, mask.height()); ++y) {
+      for (int x = std::max(at.x - 1, 0); x < std::min(at.x + 2, mask.width()); ++x) {
+        if (std::exchange(mask.row(y)[x], 0) != 0) blot.push_back({x, y});
+      }
+    }
+  }
+  return blot;
+}
+
+/// The mean colour of what is not ink.
+std::array<std::uint8_t, 3> paper_colour(const Pixmap& crop, const Pixmap& grey,
+                                         const std::array<std::uint8_t, 256>& ink) {
+  std::array<int, 3> sums{};
+  int count = 0;
+  for (int y = 0; y < crop.height(); y += 5) {
+    for (int x = 0; x < crop.width(); x += 5) {
+      if (ink[grey.row(y)[x]] != 0) continue;
+      for (int c = 0; c < crop.channels(); ++c) sums[c] += crop.row(y)[x * crop.channels() + c];
+      ++count;
+    }
+  }
+  std::array<std::uint8_t, 3> mean{};
+  for (int c = 0; c < 3; ++c) mean[c] = sums[c] / std::max(count, 1);
+  return mean;
+}
+
 struct RowInk {
   int pixels = 0;
   int strokes = 0;
@@ -60,6 +98,38 @@ int outermost_row(const std::vector<RowInk>& rows, int middle, int step) {
 }
 
 }  // namespace
+
+Pixmap without_neighbours(const Pixmap& crop, int headroom) {
+  const Size size{crop.width(), crop.height() - 2 * headroom};
+  const Pixmap grey = with_channels(crop, Channels::grey);
+  const std::array<std::uint8_t, 256> ink = ink_levels(grey.view(0, headroom, size));
+  const std::array<std::uint8_t, 3> paper = paper_colour(crop, grey, ink);
+  Pixmap line = crop.view(0, headroom, size).clone();
+  // Ink that reaches this far in may be joined to the line's own letters.
+  Pixmap mask({size.width, headroom + size.height / 3}, 1);
+  for (const bool from_top : {true, false}) {
+    const auto row_at = [&](int depth) { return from_top ? depth : crop.height() - 1 - depth; };
+    for (int depth = 0; depth < mask.height(); ++depth) {
+      std::transform(grey.row(row_at(depth)), grey.row(row_at(depth)) + size.width, mask.row(depth),
+                     [&](std::uint8_t level) { return ink[level]; });
+    }
+    for (int start = 0; start < size.width; ++start) {
+      if (mask.row(0)[start] == 0) continue;
+      const std::vector<Pixel> blot = take_blot(mask, {start, 0});
+      if (std::ranges::max(blot, {}, &Pixel::y).y + 1 == mask.height()) continue;
+      for (const Pixel& at : blot) {
+        if (at.y + 1 < headroom) continue;
+        // With its soft edge.
+        Pixmap patch = line.view(at.x - 1, row_at(at.y) - headroom - 1, {3, 3});
+        for (int y = 0; y < patch.height(); ++y) {
+          for (int i = 0; i < patch.width() * line.channels(); ++i)
+            patch.row(y)[i] = paper[i % line.channels()];
+        }
+      }
+    }
+  }
+  return line;
+}
 
 LineInk::LineInk(const Pixmap& line) : inked_(line.width()), bottom_(line.height()) {
   const Pixmap grey = with_channels(line, Channels::grey);

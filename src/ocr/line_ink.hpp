@@ -7,6 +7,10 @@
 
 namespace octavo {
 
+/// `crop` without the `headroom` rows at its top and bottom, and without the tails of other lines
+/// that reach in through them, which a recogniser would take for accents.
+Pixmap without_neighbours(const Pixmap& crop, int headroom);
+
 /// Where the ink lies in a straightened line of text, be it dark on light or light on dark.
 class LineInk {
  public:

@@ -93,7 +93,6 @@ std::vector<Glyph> decode_steps(std::span<const LineStep> steps,
   };
   std::vector<Glyph> glyphs;
   Glyph next;
-  int run = 0;
   for (std::size_t t = 0; t < steps.size(); ++t) {
     const LineStep& step = steps[t];
     const int before = t > 0 ? steps[t - 1].best : 0;
@@ -110,13 +109,12 @@ std::vector<Glyph> decode_steps(std::span<const LineStep> steps,
     } else if (step.best == before) {
       Glyph& same = glyphs.back();
       same.score = std::max<double>(same.score, step.best_probability);
-      same.centre += (centre - same.centre) / ++run;
+      same.centre += (centre - same.centre) / ++same.steps;
     } else {
       next.text = dictionary[step.best - 1];
       next.score = step.best_probability;
       next.centre = centre;
       glyphs.push_back(std::exchange(next, {}));
-      run = 1;
     }
   }
   if (!glyphs.empty()) glyphs.back().doubt = std::max(glyphs.back().doubt, next.doubt);

@@ -23,6 +23,7 @@ struct Glyph {
   double doubt = 0;
   double centre = 0;    ///< As a share of the line's width.
   double space = 0;     ///< The highest probability of a space since the glyph before.
+  int steps = 1;        ///< How many in a row read it.
   bool spaced = false;  ///< Whether the model read a space there.
 };
 

@@ -20,13 +20,6 @@ constexpr double kStrokeWidth = 10;
 constexpr double kLeastZoom = 0.65;
 constexpr double kMostZoom = 1.3;
 
-struct CloserLook {
-  double least_doubt;
-  double zoom;  ///< Of the glance's.
-};
-constexpr CloserLook kByBetterModel{0.08, 1.1};
-constexpr CloserLook kBySameModel{0.4, 1.25};
-
 /// A word's glyphs, whose centres are columns of the line, and the columns that it may fill.
 struct Word {
   Glyphs glyphs;
@@ -137,6 +130,8 @@ LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
     const int end = std::min(word.end, static_cast<int>(word.glyphs.back().centre + kReach));
     LineWord& out = reading.words.emplace_back(LineWord{
         .bounds = ink.bounds(ink.end_of_ink(begin, word.begin), ink.end_of_ink(end, word.end))});
+    out.bounds.top += kHeadroom;
+    out.bounds.bottom += kHeadroom;
     to_logical_order(word.glyphs);
     for (const Glyph& glyph : word.glyphs) {
       out.text += east_asian ? std::string(glyph.text) : narrowed(glyph);
@@ -150,14 +145,55 @@ LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
   return reading;
 }
 
-/// The line's glyphs, with each run of doubtful words read again.
+/// Says which of a line's words deserve a closer look.
+class Doubts {
+ public:
+  Doubts(const std::vector<Word>& words, bool better_checker) {
+    double doubt = 0;
+    double length = 0;
+    double glyphs = 0;
+    for (const Word& word : words) {
+      for (const Glyph& glyph : word.glyphs) doubt += glyph.doubt;
+      length += word.glyphs.back().centre - word.glyphs.front().centre;
+      glyphs += static_cast<double>(word.glyphs.size());
+    }
+    pitch_ = length / std::max(glyphs - static_cast<double>(words.size()), 1.0);
+    // On a clean line even a slight doubt is telling, and few words have one. The same model has
+    // less to add than a better one.
+    if (better_checker) least_ = std::min(0.2, 0.02 + 2 * doubt / std::max(glyphs, 1.0));
+  }
+
+  bool operator()(const Word& word) const {
+    for (std::size_t i = 0; i < word.glyphs.size(); ++i) {
+      if (word.glyphs[i].doubt > least_ || has_room_for_two(word, i)) return true;
+    }
+    return word.odd;
+  }
+
+ private:
+  /// When "ll" or "fi" falls in neighbouring steps, the models read one letter and are sure of it.
+  bool has_room_for_two(const Word& word, std::size_t i) const {
+    const Glyph& glyph = word.glyphs[i];
+    if (glyph.steps == 1 || (glyph.text != "f" && glyph.text != "l" && glyph.text != "r"))
+      return false;
+    const double before = i > 0 ? word.glyphs[i - 1].centre
+                                : std::max(word.begin - pitch_ / 2, glyph.centre - 1.3 * pitch_);
+    const double after = i + 1 < word.glyphs.size()
+                             ? word.glyphs[i + 1].centre
+                             : std::min(word.end + pitch_ / 2, glyph.centre + 1.3 * pitch_);
+    return after - before > 2.1 * pitch_;
+  }
+
+  double pitch_;  ///< The mean distance between neighbouring letters.
+  double least_ = 0.4;
+};
+
+/// The line's glyphs, with each run of doubtful words read again, a little wider.
 Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const Pixmap& line,
-               double zoom) {
+               double glance_zoom) {
   constexpr int kMargin = 10;
-  const CloserLook look = reader.better_checker ? kByBetterModel : kBySameModel;
-  const auto doubtful = [&](const Word& word) {
-    return word.odd || std::ranges::max(word.glyphs, {}, &Glyph::doubt).doubt > look.least_doubt;
-  };
+  const double zoom = glance_zoom * (reader.better_checker ? 1.1 : 1.25);
+  const Doubts doubtful(words, reader.better_checker);
   Glyphs glyphs;
   for (auto first = words.begin(), last = first; first != words.end(); first = last) {
     last = doubtful(*first) ? std::find_if_not(first, words.end(), doubtful) : first + 1;
@@ -166,7 +202,7 @@ Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const P
         last == words.end() ? line.width() : std::min(last->begin, last[-1].end + kMargin);
     Glyphs run;
     if (doubtful(*first) && begin < end) {
-      run = read_columns(*reader.checker(), line, begin, end, zoom * look.zoom);
+      run = read_columns(*reader.checker(), line, begin, end, zoom);
     }
     if (run.empty()) {
       for (const Word& word : std::span(first, last)) {
@@ -187,10 +223,11 @@ Size line_size(double width, double height) {
   if (height < kLineHeight / 2.0) width *= 1.2;
   return {
       static_cast<int>(std::clamp<double>(kLineHeight * width / height, 2 * kStepWidth, kWidest)),
-      kLineHeight};
+      kLineHeight + 2 * kHeadroom};
 }
 
-LineReading WordReader::read(const Pixmap& line) const {
+LineReading WordReader::read(const Pixmap& crop) const {
+  const Pixmap line = without_neighbours(crop, kHeadroom);
   const LineInk ink(line);
   const double zoom = std::clamp((ink.strokes() * kStrokeWidth + 2 * kStepWidth) / line.width(),
                                  kLeastZoom, kMostZoom);

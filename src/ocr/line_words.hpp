@@ -9,7 +9,10 @@
 
 namespace octavo {
 
-/// The size to which a WordReader wants a line of `width` by `height` pixels stretched.
+/// The rows above and below a line that a WordReader sees, to tell what belongs to other lines.
+inline constexpr int kHeadroom = 6;
+
+/// The size to which it wants a line of `width` by `height` pixels stretched, with that headroom.
 Size line_size(double width, double height);
 
 /// Takes a quick glance at the whole line, squeezed as far as its strokes allow, and then a closer
@@ -26,7 +29,7 @@ struct WordReader {
   bool eager_spaces = false;
 
   /// The words are from left to right, each in logical order. This reader must outlive `finish`.
-  LineReading read(const Pixmap& line) const;
+  LineReading read(const Pixmap& crop) const;
 };
 
 }  // namespace octavo

@@ -72,9 +72,10 @@ LineReader PaddleReading::line_reader(const Call& call) const {
       .better_checker = !models.checker.empty(),
       .gap_ratio = wordGapRatio,
       .eager_spaces = spaceRecovery};
-  return {.sure_score = 0.8, .crop_size = line_size, .read = [=](const Pixmap& line) {
-            return reader.read(line);
-          }};
+  return {.sure_score = 0.8,
+          .headroom = 1.0 * kHeadroom / kLineHeight,
+          .crop_size = line_size,
+          .read = [=](const Pixmap& line) { return reader.read(line); }};
 }
 
 }  // namespace octavo

@@ -54,9 +54,10 @@ double merit(const LineOnPage& line) {
 }
 
 LineOnPage glance_at(const LineReader& reader, const Pixmap& page, const Rect& line) {
+  const Rect seen{line.centre, line.width, line.height * (1 + 2 * reader.headroom), line.angle};
   const Crop crop =
-      reader.crop_size ? straighten(page, line.corners(), reader.crop_size(line.width, line.height))
-                       : straighten(page, line);
+      reader.crop_size ? straighten(page, seen.corners(), reader.crop_size(line.width, line.height))
+                       : straighten(page, seen);
   return {reader.read(crop.pixels), line, crop.to_source};
 }
 

@@ -17,6 +17,8 @@ struct LineReader {
   Channels channels = Channels::native;
   /// From this score up, a reading is not tried another way up.
   double sure_score = 0.9;
+  /// The share of a line's height that its crop also shows above it, and below.
+  double headroom = 0;
   /// The size to stretch a line of `width` by `height` pixels to. Unset, it keeps its own.
   std::function<Size(double width, double height)> crop_size;
   /// Reads a straightened line. It is called on several threads at once.

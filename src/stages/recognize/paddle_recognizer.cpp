@@ -11,6 +11,7 @@ struct PaddleRecognizer : Regions, PaddleReading {
         .reads<Image>("image")
         .reads<DetectorOutput, Document>("boxes")
         .writes<Document>("text")
+        .keeps_input(true, true)
         .params_of<PaddleReading>()
         .params_of<Regions>();
   }
