@@ -46,7 +46,7 @@ def ending(files: Sequence[str], *endings: str) -> list[str]:
 def has_scripts(files: Sequence[str]) -> bool:
     """Whether there is TypeScript to check, and the tools that `./dev test` installs for it."""
     ready = Path("node_modules").exists() or "CI" in os.environ
-    return ready and bool(ending(files, ".ts", ".js", ".mjs"))
+    return ready and bool(ending(files, ".ts", ".tsx", ".js", ".mjs", ".css"))
 
 
 def layer_of(path: str) -> int | None:
