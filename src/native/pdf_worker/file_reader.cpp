@@ -10,6 +10,7 @@
 #include <qpdf/Pl_Discard.hh>
 #include <qpdf/QPDF.hh>
 #include <qpdf/QUtil.hh>
+#include <utility>
 
 namespace octavo::pdf {
 namespace {
@@ -80,6 +81,25 @@ class Input final : public InputSource {
   qpdf_offset_t at_ = 0;
 };
 
+/// A page's dictionary, or a null. qpdf's own list would keep every page of the file in memory.
+QPDFObjectHandle find_page(QPDF& pdf, int page) {
+  constexpr int kMaxDepth = 64;
+  const auto pages_in = [](QPDFObjectHandle node) {
+    return node.hasKey("/Kids") ? node.getKey("/Count").getIntValueAsInt() : 1;
+  };
+  QPDFObjectHandle node = pdf.getRoot().getKey("/Pages");
+  for (int depth = 0; node.hasKey("/Kids") && depth < kMaxDepth; ++depth) {
+    QPDFObjectHandle kids = node.getKey("/Kids");
+    const int count = kids.getArrayNItems();
+    int kid = pages_in(node) == count ? std::exchange(page, 0) : 0;
+    for (; kid < count && page >= pages_in(kids.getArrayItem(kid)); ++kid) {
+      page -= pages_in(kids.getArrayItem(kid));
+    }
+    node = kids.getArrayItem(kid);
+  }
+  return node;
+}
+
 }  // namespace
 
 FileReader::FileReader(Descriptor file, std::string password)
@@ -121,7 +141,7 @@ void FileReader::look_for_units(const Block& block) {
   }
 }
 
-double FileReader::user_unit(int page) {
+double FileReader::user_unit(int page) try {
   if (!may_have_units_) return 1;
   if (!units_) {
     units_.emplace();  // A file that qpdf cannot read keeps the usual unit.
@@ -134,19 +154,23 @@ double FileReader::user_unit(int page) {
     }
   }
   return std::cmp_less(page, units_->size()) ? (*units_)[page] : 1;
+} catch (const std::exception&) {
+  return 1;
 }
 
-bool FileReader::has_lost_content(int page) {
+bool FileReader::has_lost_content(int page) try {
   if (!parsed_) parsed_ = parse();
   QPDF* pdf = parsed_->get();
-  if (pdf == nullptr || std::cmp_greater_equal(page, pdf->getAllPages().size())) return false;
-  QPDFObjectHandle contents = QPDFObjectHandle(pdf->getAllPages()[page]).getKey("/Contents");
+  if (pdf == nullptr) return false;
+  QPDFObjectHandle contents = find_page(*pdf, page).getKey("/Contents");
   return std::ranges::any_of(contents.wrapInArray().getArrayAsVector(), [&](QPDFObjectHandle part) {
     // In a sound file, a reference to nothing is one way to write a blank page.
     if (!part.isStream()) return part.isIndirect() && pdf->anyWarnings();
     Pl_Discard nowhere;
     return !part.pipeStreamData(&nowhere, nullptr, 0, qpdf_dl_specialized, true);
   });
+} catch (const std::exception&) {
+  return false;  // PDFium found the page and qpdf does not, so nothing is known.
 }
 
 std::shared_ptr<QPDF> FileReader::parse() {
@@ -156,7 +180,6 @@ std::shared_ptr<QPDF> FileReader::parse() {
       auto pdf = std::make_shared<QPDF>();
       pdf->setSuppressWarnings(true);
       pdf->processInputSource(std::make_shared<Input>(*this), spelling.c_str());
-      pdf->getAllPages();
       return pdf;
     } catch (const std::exception&) {
       if (password_.empty()) break;

@@ -36,7 +36,7 @@ class FileReader {
   };
 
   void look_for_units(const Block& block);
-  /// Null if qpdf cannot read the file and its list of pages.
+  /// Null if qpdf cannot read the file.
   std::shared_ptr<QPDF> parse();
 
   Descriptor file_;
