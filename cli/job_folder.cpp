@@ -51,6 +51,16 @@ fs::path without_pdf(const fs::path& name) {
   return name.extension() == ".pdf" ? name.parent_path() / name.stem() : name;
 }
 
+/// Cut, between letters, so that with its endings it stays within a file system's 255 bytes.
+fs::path shortened(fs::path name) {
+  constexpr std::size_t kMaxBytes = 200;
+  const std::string whole = name.filename();
+  if (whole.size() <= kMaxBytes) return name;
+  std::size_t end = kMaxBytes;
+  while (end > 1 && (whole[end] & 0xC0) == 0x80) --end;
+  return name.replace_filename(whole.substr(0, end));
+}
+
 }  // namespace
 
 JobFolder::JobFolder(fs::path folder, bool jsonl, const std::string& recipe,
@@ -87,7 +97,8 @@ JobFolder::Entry JobFolder::claim(const std::string& path, const fs::path& name)
   std::error_code ignored;
   Entry entry{.source = fs::absolute(path, ignored).lexically_normal(),
               .version = version_of(path)};
-  const fs::path plain = name.has_filename() && name != "." && name != ".." ? name : "input";
+  const fs::path plain =
+      name.has_filename() && name != "." && name != ".." ? shortened(name) : "input";
   for (int repeat = 1;; ++repeat) {
     entry.name = plain;
     if (repeat > 1) {
@@ -135,11 +146,18 @@ std::unique_ptr<OutputFile> JobFolder::create(const fs::path& file) const {
 }
 
 void JobFolder::write(const Result& result) {
+  if (gone_ == result.path) return;
   if (!open_ || open_->path != result.path) {
     finish();
     auto claimed = claimed_.extract(result.path);
     Entry entry = claimed ? std::move(claimed.mapped())
                           : claim(result.path, fs::path(result.path).filename());
+    // What was made of a file that can no longer be found may be all that is left of it.
+    const bool had_version = !entry.record.is_null() && !same(entry.record["version"], "");
+    if (!result.failure.empty() && entry.version.empty() && had_version) {
+      gone_ = result.path;
+      return;
+    }
     // The old files are about to be mixed with new ones, which no record may vouch for.
     fs::remove(record_path(entry.name));
     std::unique_ptr<OutputFile> text = create(file_path(entry, jsonl_ ? ".jsonl" : ".txt"));

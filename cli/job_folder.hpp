@@ -68,6 +68,7 @@ class JobFolder : public Destination {
   std::map<std::string, Entry> claimed_;  ///< By path, until their results begin.
   std::set<std::filesystem::path> taken_;
   std::optional<Open> open_;
+  std::optional<std::string> gone_;  ///< The last input whose earlier files were left in place.
 };
 
 }  // namespace octavo::cli

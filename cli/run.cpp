@@ -235,12 +235,11 @@ class Job {
       return;
     }
     protected_.refuse(output_);
-    const bool redacts = request_.pipeline == "redact";
     if (is_one_of(format, {"tif", "tiff", "bmp", "gif", "heic", "avif", "jp2"})) {
       fail("Cannot write {}: an image is written as .png, .jpg or .webp.", request_.output);
     }
     if (!is_one_of(format, {"pdf", "png", "jpg", "webp"})) {
-      if (redacts || request_.pipeline == "searchable") {
+      if (is_one_of(request_.pipeline, {"redact", "searchable"})) {
         fail("Say where the result goes, with -o OUT.pdf or -o FOLDER.");
       }
       destination_ = text_destination(output_, separator);
@@ -251,7 +250,10 @@ class Job {
     auto& chosen = renderer_.artefact_columns;
     if (chosen.empty()) fail("This pipeline makes no {} for {}.", kind_name(kind), request_.output);
     chosen.erase(chosen.begin(), chosen.end() - 1);
-    const bool prints = redacts || !request_.format.empty();
+    // A redaction's report has warnings, whichever pipeline made it.
+    const auto redacts = [](const Stage& stage) { return stage.spec().is_called("Redact"); };
+    const bool prints =
+        std::ranges::any_of(pipeline_.stages(), redacts) || !request_.format.empty();
     destination_ =
         artefact_destination(output_, prints ? text_destination("", separator) : nullptr);
   }

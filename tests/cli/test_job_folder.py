@@ -81,3 +81,21 @@ def test_a_killed_job_goes_on_with_nothing_lost_or_doubled(octavo):
     lines = [line for name in files_in(out) for line in (out / name).read_text().splitlines()]
     assert [json.loads(line) for line in lines] == octavo.rows("ocr", "in")
     assert not list(out.rglob(".octavo-*"))
+
+
+def test_the_results_of_an_input_that_is_gone_stay(octavo):
+    source = octavo.scan("a.png", "Only copy")
+    pipeline = octavo.pipeline("PdfToImage", "SingleImageToPdf", "PdfAssembler")
+    octavo("run", pipeline, "a.png", "-o", "out")
+    made = {file: file.read_bytes() for file in (octavo.folder / "out").glob("a.*")}
+    assert octavo.folder / "out/a.png.pdf" in made
+    source.unlink()
+    assert "No such file" in octavo("run", pipeline, "a.png", "-o", "out", status=1).stderr
+    assert {file: file.read_bytes() for file in made} == made
+
+
+def test_the_longest_names_are_written_and_kept_apart(octavo):
+    names = [octavo.scan("書" * 83 + f"{number}.png", "Long").name for number in (1, 2)]
+    octavo("run", octavo.pipeline("PdfToImage"), *names, "-o", "out")
+    written = sorted(file.name for file in (octavo.folder / "out").glob("*.png"))
+    assert written == ["書" * 66 + f"{repeat}.p0001.image.png" for repeat in ("-2", "")]

@@ -258,3 +258,10 @@ def test_boxes_follow_the_resolution_on_a_pdf_and_stay_on_an_image_file(octavo):
         assert list(row) == ["path", "page", "text", "fine", "cropped_image", "box"]
         assert row["fine"]["width"] == 600 * factor
         assert row["box"]["x"] == row["text"]["bboxes"][0]["x"] * factor
+
+
+def test_a_saved_copy_of_redact_still_gives_its_report(octavo):
+    saved = json.loads(octavo("stages", "redact").stdout)
+    saved[2] = stage("RegexNer")
+    octavo.scan("a.pdf", "Mail ann@example.org")
+    assert "EMAIL" in octavo("run", octavo.pipeline(*saved), "a.pdf", "-o", "out.pdf").stdout
