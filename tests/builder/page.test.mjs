@@ -7,7 +7,7 @@ import { after, test } from 'node:test'
 import { BUILT_IN_PIPELINES, STAGE_SPECS } from 'octavo'
 import { launchChromium } from '../js/support/chromium.mjs'
 import { LETTER, numbered, pdfOf, ROOT } from '../js/support/files.mjs'
-import { serve } from '../js/support/server.mjs'
+import { serve, serveFolders } from '../js/support/server.mjs'
 import { linkTo, rowsOf, scratch, startBuilder, User } from './support.mjs'
 
 const [server, browser] = await Promise.all([
@@ -21,7 +21,11 @@ const TEXT_LAYER = [{ type: 'PdfToDocument' }]
 const MARKUP = '<img src=x onerror=alert(1)><b id=injected>'
 
 /** A fresh visit, which fails on any script error, breach of the policy or request elsewhere. */
-async function visit(t, suffix = '', { viewport = { width: 1360, height: 860 }, elsewhere } = {}) {
+async function visit(
+  t,
+  suffix = '',
+  { viewport = { width: 1360, height: 860 }, site = server.url, elsewhere } = {},
+) {
   const page = await browser.newPage()
   const faults = []
   page.setDefaultTimeout(90_000)
@@ -30,9 +34,7 @@ async function visit(t, suffix = '', { viewport = { width: 1360, height: 860 }, 
   page.on('pageerror', (error) => faults.push(error.message))
   page.on('console', (line) => /Content Security/.test(line.text()) && faults.push(line.text()))
   page.on('request', (request) => {
-    const known = [server.url, `blob:${server.url}`, elsewhere].some((it) =>
-      request.url().startsWith(it),
-    )
+    const known = [site, 'blob:', elsewhere].some((it) => request.url().startsWith(it))
     if (!known || request.method() !== 'GET') faults.push(`${request.method()} ${request.url()}`)
   })
   t.after(async () => {
@@ -41,7 +43,7 @@ async function visit(t, suffix = '', { viewport = { width: 1360, height: 860 }, 
     assert.deepEqual(faults, [])
   })
   await page.setViewportSize(viewport)
-  await page.goto(server.url + suffix)
+  await page.goto(site + suffix)
   await page.locator('.pipeline footer[aria-busy=false]').waitFor({ state: 'attached' })
   return { page, user: new User(page) }
 }
@@ -299,6 +301,19 @@ test('a host named in a link is not contacted until the user allows it', async (
   assert.deepEqual(
     [...new Set(host.requests.map((it) => `${it.method} ${it.bodyBytes}`))],
     ['GET 0'],
+  )
+})
+
+test('the site works from any static host, under any path', async (t) => {
+  const host = await serveFolders({ '/tools/': join(ROOT, 'build/share/octavo/builder') })
+  t.after(host.close)
+  const { page, user } = await visit(t, linkTo(TEXT_LAYER), { site: `${host.url}/tools/` })
+  await user.button('Try the sample').click()
+  await user.status(/^1 page in [\d.]+ m?s$/)
+  await page.getByRole('img', { name: 'Page 1' }).waitFor()
+  assert.deepEqual(
+    host.requests.filter(({ url }) => !url.startsWith('/tools/')),
+    [],
   )
 })
 
