@@ -25,7 +25,13 @@ async function octavo(files, stagesOf) {
 }
 
 window.contenders = {
-  'octavo, PP-OCRv6 tiny': (files) => octavo(files, (library) => library.BUILT_IN_PIPELINES.ocr),
+  'octavo, the built-in ocr': (files) => octavo(files, (library) => library.BUILT_IN_PIPELINES.ocr),
+
+  'octavo, PP-OCRv6 tiny': (files) =>
+    octavo(files, () => [
+      { type: 'DataToImage' },
+      { type: 'PaddleTextRecognizer', options: { preset: 'v6-tiny', scoreThreshold: 0 } },
+    ]),
 
   'ppu-paddle-ocr, PP-OCRv6 tiny': (files) =>
     shared(files, () => {
@@ -41,7 +47,8 @@ window.contenders = {
   'octavo, Tesseract': (files) =>
     octavo(files, () => [
       { type: 'DataToImage' },
-      { type: 'TesseractOcr', options: { scoreThreshold: 0 } },
+      // As tesseract.js does, take the page for one block, and drop no word.
+      { type: 'TesseractOcr', options: { psm: 6, scoreThreshold: 0 } },
     ]),
 
   'tesseract.js': (files) =>

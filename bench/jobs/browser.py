@@ -12,6 +12,7 @@ from bench.ocr import dictionary, images
 # The peers leave decoding to the browser, which cannot read the TIFFs of old-books.
 SETS = ("funsd", "sroie")
 NAMES = (
+    "octavo, the built-in ocr",
     "octavo, PP-OCRv6 tiny",
     "ppu-paddle-ocr, PP-OCRv6 tiny",
     "octavo, Tesseract",
@@ -49,7 +50,6 @@ def run(bench: Bench) -> None:
         row = {
             "": result.name,
             "ms a page": f"{1000 * summary['seconds'] / len(pages):.0f}",
-            "CPU ms": f"{1000 * result.cpu_seconds / len(pages):.0f}",
             "one page, cold, ms": f"{1000 * lone.rows()[-1]['seconds']:.0f}",
             "download MB": f"{sum(map(len, downloads)) / 1e6:.1f}",
             "gzipped": f"{sum(len(gzip.compress(file, 6)) for file in downloads) / 1e6:.1f}",

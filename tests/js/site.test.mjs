@@ -18,14 +18,14 @@ import { Ner } from 'octavo/ner'
 import { TesseractOcr } from 'octavo/ocr'
 import { PdfToImage } from 'octavo/pdf'
 
-const pipeline = new octavo.Pipeline([
+const letterReader = (quantize: boolean) => new octavo.Pipeline([
   new PdfToImage({ resolution: 300 }),
   new TesseractOcr({ inputCol: 'image', outputCol: 'text', keepFormatting: true }),
-  new Ner({ inputCol: 'text', outputCol: 'ner' }),
+  new Ner({ inputCol: 'text', outputCol: 'ner', quantize }),
 ])
 // @ts-expect-error: the types know each stage's parameters.
 new PdfToImage({ resolutoin: 300 })
-Object.assign(window, { octavo, pipeline })
+Object.assign(window, { octavo, letterReader })
 `
 
 const project = mkdtempSync(join(tmpdir(), 'octavo-site-'))
@@ -39,6 +39,16 @@ async function visit(url) {
   await page.goto(url)
   await page.waitForFunction('window.octavo')
   await page.evaluate((modelHost) => void octavo.configure({ modelHost }), models.url)
+}
+
+function nativeLetter(quantize) {
+  const stages = [
+    { type: 'PdfToImage', options: { resolution: 300 } },
+    { type: 'TesseractOcr', options: { keepFormatting: true } },
+    { type: 'Ner', options: { quantize } },
+  ]
+  writeFileSync(join(project, 'pipeline.json'), JSON.stringify(stages))
+  return nativeRows('run', join(project, 'pipeline.json'), LETTER)[0]
 }
 
 before(async () => {
@@ -57,13 +67,7 @@ before(async () => {
   run('npm', 'install', '--offline', '--silent', `./${tarball}`)
   await build({ root: project, logLevel: 'error' })
 
-  const stages = [
-    { type: 'PdfToImage', options: { resolution: 300 } },
-    { type: 'TesseractOcr', options: { keepFormatting: true } },
-    { type: 'Ner' },
-  ]
-  writeFileSync(join(project, 'pipeline.json'), JSON.stringify(stages))
-  native = nativeRows('run', join(project, 'pipeline.json'), LETTER)[0]
+  native = nativeLetter(false)
 
   site = await serveFolders({ '/': join(project, 'dist') })
   models = await serveFolders({
@@ -96,22 +100,26 @@ function assertAgree({ bboxes: expected }, { bboxes: actual }) {
   assert.ok(expected.length > 100 && share >= 0.99, `${share} agree; not ${JSON.stringify(missed)}`)
 }
 
-function assertMatches(expected, { text, ner }) {
+/** Entities that score under `sure` may be on one side only. */
+function assertMatches(expected, { text, ner }, sure = 0) {
   assert.equal(ner.exception, '')
   assertAgree(expected.text, text)
   assert.ok(expected.ner.entities.length > 10)
-  const named = ({ entities }) =>
-    entities.map((it) => [it.entity_group, it.word.replace(/\s+/g, ' ')])
-  assert.deepEqual(named(ner), named(expected.ner))
+  const name = ({ entity_group, word }) => `${entity_group} ${word.replace(/\s+/g, ' ')}`
+  const names = ({ entities }, other) =>
+    entities
+      .filter((it) => it.score >= sure || other.entities.map(name).includes(name(it)))
+      .map(name)
+  assert.deepEqual(names(ner, expected.ner), names(expected.ner, ner))
   for (const { word, start, end } of ner.entities) assert.equal(text.text.slice(start, end), word)
 }
 
-const readLetter = () =>
-  page.evaluate(async () => {
+const readLetter = (quantize) =>
+  page.evaluate(async (quantize) => {
     const file = new File([await (await fetch('/letter.pdf')).blob()], 'private-letter.pdf')
-    ;[window.row] = await pipeline.transform(file)
+    ;[window.row] = await letterReader(quantize).transform(file)
     return { text: row.text, ner: row.ner }
-  })
+  }, quantize)
 const fetchedEngines = () =>
   new Set(site.requests.flatMap(({ url }) => url.match(/([a-z]+)[\w-]*\.wasm/)?.[1] ?? []))
 
@@ -135,7 +143,7 @@ test('engines load only when a stage needs them', async () => {
 })
 
 test('Tesseract and NER on a scan match the native run', async () => {
-  assertMatches(native, await readLetter())
+  assertMatches(native, await readLetter(false))
 })
 
 test('the display helpers show a row, and its text only as text', async () => {
@@ -272,7 +280,8 @@ test('200 pages take flat memory, and leave the page responsive', async (t) => {
 test('a second visit works without the model host', async () => {
   models.close()
   await visit(site.url)
-  assertMatches(native, await readLetter())
+  // In 8 bits, the default, each platform rounds in its own way, which can tip a doubtful word.
+  assertMatches(nativeLetter(true), await readLetter(true), 0.6)
 })
 
 test("it also works under Vite's development server", async (t) => {
