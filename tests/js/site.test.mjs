@@ -161,8 +161,12 @@ test('the display helpers show a row, and its text only as text', async () => {
       octavo.showImage({ ...image, exception: markup }),
     )
     await document.images[0].decode()
+    // A layout that stretches the overlay must not move the boxes off their words.
+    body.style = 'display:grid;grid-template:3000px/600px'
+    const place = (selector) => JSON.stringify(body.querySelector(selector).getBoundingClientRect())
     return {
       images: Array.from(document.images, (it) => it.naturalWidth),
+      aligned: place('svg') === place('img'),
       rectangles: body.querySelectorAll('rect').length,
       marks: body.querySelectorAll('mark').length,
       context: body.children[1].textContent === text.text,
@@ -172,6 +176,7 @@ test('the display helpers show a row, and its text only as text', async () => {
   const { text, ner } = await page.evaluate(() => ({ text: row.text, ner: row.ner }))
   assert.deepEqual(shown, {
     images: [2480],
+    aligned: true,
     rectangles: text.bboxes.length + ner.entities.flatMap((it) => it.boxes).length,
     marks: ner.entities.length,
     context: true,

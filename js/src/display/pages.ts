@@ -85,5 +85,8 @@ export function boxOverlay(
       for (const box of 'bboxes' in column ? column.bboxes : column) draw(box, '#2563eb', box.text)
     }
   }
-  return element('div', 'position:relative;width:fit-content', [showImage(image), svg])
+  return element('div', 'position:relative;width:fit-content;height:fit-content', [
+    showImage(image),
+    svg,
+  ])
 }
