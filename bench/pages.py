@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 DPI = 300
 A4 = (2480, 3508)
 MARGIN = 200
-FIRST_NAMES = "Zoë José Renée Jürgen François Søren Inés Chloé Björn Małgorzata Tomáš Noël".split()
-LAST_NAMES = "Müller García Lefèvre Åberg Núñez Dvořák Côté Schäfer Peña Kovács Sørensen".split()
+NAMES = "Zoë José Renée Jürgen François Søren Inés Chloé Björn Małgorzata Tomáš Noël"
+NAMES += " Müller García Lefèvre Åberg Núñez Dvořák Côté Schäfer Peña Kovács Sørensen"
 Colour = tuple[int, int, int]
 
 
@@ -47,7 +47,7 @@ def exact_token(chance: random.Random) -> str:
     user = "".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=6))
     return chance.choice(
         [
-            chance.choice(FIRST_NAMES + LAST_NAMES),
+            chance.choice(NAMES.split()),
             f"{user}.{digits[:2]}@example.org",
             f"{chance.choice('$€£')}{chance.randrange(10**7) / 100:,.2f}",
             f"DE{digits}",

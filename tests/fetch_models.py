@@ -33,9 +33,7 @@ def download() -> bytes:
     finder = PackageFinder(index_urls=[index] if index else [], no_binary=[":all:"])
     found = finder.find_best_match(f"{PACKAGE}=={VERSION}").best
     if found is None:
-        raise SystemExit(
-            f"The package index has no source archive of {PACKAGE} {VERSION}."
-        )
+        raise SystemExit(f"The package index has no source archive of {PACKAGE} {VERSION}.")
     response = finder.session.get(found.link.url_without_fragment)
     response.raise_for_status()
     if hashlib.sha256(response.content).hexdigest() != SHA256:
@@ -58,9 +56,7 @@ def write(path: Path, content: bytes) -> None:
 
 
 def main() -> None:
-    wanted = [
-        repository(s, part) / "inference.onnx" for s in SIZES for part in ("det", "rec")
-    ]
+    wanted = [repository(s, part) / "inference.onnx" for s in SIZES for part in ("det", "rec")]
     if all(path.exists() for path in wanted):
         return
     with tarfile.open(fileobj=io.BytesIO(download())) as archive:
@@ -71,9 +67,7 @@ def main() -> None:
             return member.read()
 
         for size in SIZES:
-            settings = recognizer_settings(
-                size, json.loads(read(f"{size}/char_dict.json"))
-            )
+            settings = recognizer_settings(size, json.loads(read(f"{size}/char_dict.json")))
             write(repository(size, "rec") / "inference.yml", settings.encode())
             for part in ("det", "rec"):
                 write(

@@ -9,8 +9,8 @@
 namespace octavo {
 namespace {
 
-const void* const* api() {
-  static const void* const* const table = [] {
+const ort::Slot* api() {
+  static const ort::Slot* const table = [] {
     // Official builds send telemetry unless this is set when they load.
     setenv("ORT_DISABLE_TELEMETRY", "1", 1);
     const SharedLibrary library(
@@ -18,7 +18,7 @@ const void* const* api() {
         "Reinstall onnxruntime.");
     const ort::ApiBase* (*base)() = nullptr;
     library.bind(base, "OrtGetApiBase");
-    const void* const* found = base()->get_api(ort::kApiVersion);
+    const ort::Slot* found = base()->get_api(ort::kApiVersion);
     if (found == nullptr) {
       fail("ONNX Runtime {} is too old. Run `pip install --upgrade onnxruntime`.",
            base()->get_version());
@@ -30,7 +30,7 @@ const void* const* api() {
 
 template <class C>
 auto function() {
-  return reinterpret_cast<typename C::Pointer>(const_cast<void*>(api()[C::slot]));
+  return reinterpret_cast<C::Pointer>(api()[C::slot]);
 }
 
 template <class Release>
@@ -128,8 +128,9 @@ class Session final : public Network {
                                          weights.names.size());
     }
     const Bytes graph = onnx.load();
-    session_.reset(get<ort::CreateSessionFromArray, OrtSession*>(env, graph.view().data(),
-                                                                 graph.size(), options.get()));
+    const std::string_view content = graph.view();
+    session_.reset(get<ort::CreateSessionFromArray, OrtSession*>(env, content.data(),
+                                                                 content.size(), options.get()));
     read_signature();
   }
 
@@ -138,12 +139,14 @@ class Session final : public Network {
   std::vector<Tensor> run(std::span<const NamedTensor> inputs) const override {
     const Borrowed given(inputs);
     std::vector<const char*> names;
+    names.reserve(outputs_.size());
     for (const std::string& name : outputs_) names.push_back(name.c_str());
     std::vector<OrtValue*> results(names.size());
     call<ort::Run>(session_.get(), nullptr, given.names.data(), given.values.data(),
                    given.names.size(), names.data(), names.size(), results.data());
     std::vector<OwnedValue> owned(results.begin(), results.end());
     std::vector<Tensor> tensors;
+    tensors.reserve(owned.size());
     for (OwnedValue& value : owned) tensors.push_back(adopt(std::move(value)));
     return tensors;
   }

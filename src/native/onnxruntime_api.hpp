@@ -26,9 +26,11 @@ inline constexpr int kLogFatal = 4;
 inline constexpr int kDeviceAllocator = 0;
 inline constexpr int kDefaultMemory = 0;
 
+using Slot = void (*)();
+
 /// What OrtGetApiBase returns.
 struct ApiBase {
-  const void* const* (*get_api)(std::uint32_t version);
+  const Slot* (*get_api)(std::uint32_t version);
   const char* (*get_version)();
 };
 

@@ -65,6 +65,7 @@ Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels,
                           engine::Precision precision) {
   const auto whole = [](int length) { return (length + kDbStride - 1) / kDbStride * kDbStride; };
   const Size size{whole(pixels.width()), whole(pixels.height())};
+  constexpr float kLevels = 255.99F;  // So that truncating shares the range evenly among them.
   Pixmap result(size, 1);
   detector.run(padded_with_white(pixels, size), precision, [&](const engine::Map& map) {
     if (Size{map.width, map.height} != size || map.channels != 1) {
@@ -76,7 +77,7 @@ Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels,
         std::array<int, kDbStride> levels{};
         std::array<std::uint8_t, kDbStride> bytes{};
         const float* values = map.row(y) + x;
-        for (int i = 0; i < kDbStride; ++i) levels[i] = static_cast<int>(values[i] * 255 + 0.5F);
+        for (int i = 0; i < kDbStride; ++i) levels[i] = static_cast<int>(values[i] * kLevels);
         for (int i = 0; i < kDbStride; ++i) bytes[i] = levels[i];
         std::ranges::copy(bytes, result.row(y) + x);
       }

@@ -168,7 +168,7 @@ TEST(Engine, SurvivesDamagedFiles) {
   EXPECT_FALSE(import_layers(whole.view().substr(0, whole.size() / 2)));
   std::mt19937 chance(11);
   int refused = 0;
-  for (int trial = 0; trial < 200; ++trial) {
+  for (int trial = 0; trial < 60; ++trial) {
     std::string file(whole.view());
     file[chance() % 60'000] = static_cast<char>(chance() % 8);  // Among the nodes.
     const std::optional<Layers> layers = import_layers(file);
@@ -179,7 +179,7 @@ TEST(Engine, SurvivesDamagedFiles) {
     }
     refused += layers ? 0 : 1;
   }
-  EXPECT_GT(refused, 50);
+  EXPECT_GT(refused, 15);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "ocr/line_words.hpp"
 #include "octavo/error.hpp"
 #include "ports/models.hpp"
 #include "support/pages.hpp"
@@ -65,6 +66,22 @@ TEST_F(TinyRecognizer, FindsALoneRareCharacterAmongCommonOnes) {
   const LineModel model(onnx, read_dictionary(settings.view()), -1);
   EXPECT_THAT(text_of(model.read(page.pixels(), engine::Precision::quick)),
               testing::ContainsRegex("Wang ?王 ?Li ?Ming"));
+}
+
+TEST_F(TinyRecognizer, GivesRightToLeftWordsInLogicalOrder) {
+  std::vector<std::string> dictionary = read_dictionary(settings.view());
+  for (const auto& [latin, hebrew] : {std::pair{"a", "א"}, {"b", "ב"}, {"d", "ד"}}) {
+    *std::ranges::find(dictionary, latin) = hebrew;
+  }
+  const auto model = std::make_shared<LineModel>(onnx, dictionary, -1);
+  const WordReader reader{.model = model, .checker = [&] { return model; }};
+  test::Page page(line_size(300, 48));
+  page.write("bad 2.5ab x7", {150, 30});
+  const LineReading reading = reader.read(page.pixels()).finish();
+  ASSERT_EQ(reading.words.size(), 3);
+  EXPECT_EQ(reading.words[0].text, std::string("ד") + "א" + "ב");
+  EXPECT_EQ(reading.words[1].text, std::string("ב") + "א" + "2.5");
+  EXPECT_EQ(reading.words[2].text, "x7");
 }
 
 TEST_F(TinyRecognizer, RefusesAnotherModelsDictionary) {

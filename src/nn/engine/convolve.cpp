@@ -31,9 +31,10 @@ Scale scale_for(Range range, int bytes) {
 template <class T>
 void pack_row(const float* weights, const float* factors, int outputs, int lanes,
               std::size_t vector_words, std::int32_t* word, int slot, float* sums) {
+  constexpr int kPerWord = 4 / sizeof(T);
   for (int first = 0; first < outputs; first += lanes, word += vector_words) {
     T* to = reinterpret_cast<T*>(word) + slot;
-    for (int o = first; o < std::min(outputs, first + lanes); ++o, to += 4 / sizeof(T)) {
+    for (int o = first; o < std::min(outputs, first + lanes); ++o, to += kPerWord) {
       constexpr float kRounder = std::is_integral_v<T> ? 12582912 : 0;
       const float rounded = (weights[o] * factors[o] + kRounder) - kRounder;
       const auto value = static_cast<T>(rounded);

@@ -222,10 +222,6 @@ class Importer {
   const Constant& kernel(const Node& node) const {
     const Constant& weights = constant(node, 1);
     require(weights.shape.size() == 4 && !weights.float_bytes.empty());
-    double count = 1;
-    for (const std::int64_t size : weights.shape)
-      count *= static_cast<double>(std::max<std::int64_t>(size, 0));
-    require(count * sizeof(float) == static_cast<double>(weights.float_bytes.size()));
     return weights;
   }
 
@@ -324,7 +320,7 @@ class Importer {
     throw Unsupported();
   }
 
-  Value product(const Node& node, Value x) {
+  Value product(const Node& node, const Value& x) {
     if (x.heads == 0) {
       const Constant& weights = constant(node, 1);
       std::vector<float> numbers = weights.floats();

@@ -36,10 +36,11 @@ struct Simd128 : Portable {
 
   template <int kBytes>
   static Ints dot(Ints sum, Ints x, Ints weights) {
+    // These additions wrap, as they may on the unused rows past a tile's end.
 #ifdef __wasm_simd128__
-    return sum + wasm_i32x4_dot_i16x8(x, weights);
+    return wasm_i32x4_add(sum, wasm_i32x4_dot_i16x8(x, weights));
 #else
-    return sum + Ints(_mm_madd_epi16(__m128i(x), __m128i(weights)));
+    return Ints(_mm_add_epi32(__m128i(sum), _mm_madd_epi16(__m128i(x), __m128i(weights))));
 #endif
   }
 

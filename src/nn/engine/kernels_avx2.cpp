@@ -4,6 +4,7 @@
 #include <immintrin.h>
 
 #include <cstring>
+#include <numbers>
 
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)

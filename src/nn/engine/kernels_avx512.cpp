@@ -4,6 +4,7 @@
 #include <immintrin.h>
 
 #include <cstring>
+#include <numbers>
 
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni"))), \

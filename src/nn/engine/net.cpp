@@ -228,6 +228,7 @@ void Net::run_layer(std::size_t index, const std::vector<Map>& maps) const {
   switch (layer.op) {
     case Op::convolve: {
       std::vector<Map> inputs;
+      inputs.reserve(layer.inputs.size());
       for (const Operand& operand : layer.inputs) inputs.push_back(maps[operand.layer]);
       const float* residual = layer.residual ? maps[layer.residual->layer].data : nullptr;
       return convolutions_[index]->run(inputs, residual, output);

@@ -1,7 +1,6 @@
 // Field numbers are those of onnx.proto.
 #include "nn/engine/onnx.hpp"
 
-#include <cstring>
 #include <protozero/pbf_reader.hpp>
 
 namespace octavo::engine {
@@ -33,8 +32,18 @@ void append_integers(pbf_reader& message, std::vector<std::int64_t>& values) {
 template <class T>
 std::vector<T> unpack(std::string_view raw) {
   std::vector<T> values(raw.size() / sizeof(T));
-  if (!values.empty()) std::memcpy(values.data(), raw.data(), values.size() * sizeof(T));
+  raw.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
   return values;
+}
+
+bool fills_its_shape(const Constant& constant) {
+  double count = 1;
+  for (const std::int64_t size : constant.shape) {
+    if (size < 0) return false;
+    count *= static_cast<double>(size);
+  }
+  const std::size_t stored = constant.integers.size() + constant.float_bytes.size() / sizeof(float);
+  return count == static_cast<double>(stored);
 }
 
 std::pair<std::string_view, Constant> read_tensor(std::string_view encoded) {
@@ -59,13 +68,7 @@ std::pair<std::string_view, Constant> read_tensor(std::string_view encoded) {
   } else if (type[0] == kInt32) {
     for (const std::int32_t value : unpack<std::int32_t>(raw)) constant.integers.push_back(value);
   }
-  double count = 1;
-  for (const std::int64_t size : constant.shape) {
-    require(size >= 0);
-    count *= static_cast<double>(size);
-  }
-  const std::size_t stored = constant.integers.size() + constant.float_bytes.size() / sizeof(float);
-  require(count == static_cast<double>(stored));
+  require(fills_its_shape(constant));
   return {name, std::move(constant)};
 }
 
@@ -124,6 +127,7 @@ void resolve_aliases(Graph& graph) {
       aliases[node.output] = node.inputs[0];
     } else if (node.op == "Reshape" && first && last) {
       graph.constants[node.output] = {last->integers, first->integers, first->float_bytes};
+      require(fills_its_shape(graph.constants[node.output]));
     } else {
       kept.push_back(std::move(node));
     }

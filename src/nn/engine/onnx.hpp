@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <map>
 #include <string_view>
 #include <unordered_map>
@@ -10,7 +11,7 @@
 namespace octavo::engine {
 
 /// Thrown for a graph that the engine does not run, which is then left to ONNX Runtime.
-struct Unsupported {};
+struct Unsupported : std::exception {};
 
 inline void require(bool supported) {
   if (!supported) throw Unsupported();

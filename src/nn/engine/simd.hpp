@@ -12,6 +12,7 @@
 #pragma once
 
 #include <cstring>
+#include <numbers>
 
 #include "nn/engine/kernels.hpp"
 
@@ -37,8 +38,8 @@ class Simd {
   }
 
  private:
-  using Floats = typename Isa::Floats;
-  using Ints = typename Isa::Ints;
+  using Floats = Isa::Floats;
+  using Ints = Isa::Ints;
   static constexpr int kLanes = sizeof(Floats) / sizeof(float);
   static constexpr int kRows = Isa::kRows;
   static constexpr float kLowest = std::numeric_limits<float>::lowest();
@@ -79,10 +80,11 @@ class Simd {
   /// To a relative error of 4e-6.
   static Floats exp(Floats x) {
     constexpr float kRounder = 12582912;  // Adding it leaves an integer in the low bits.
-    const Floats power = clamp(x, -80, 80) * 1.44269504F;
+    const Floats power = clamp(x, -80, 80) * std::numbers::log2e_v<float>;
     const Floats rounded = power + kRounder;
-    const Floats fraction = polynomial(power - (rounded - kRounder), 1.3333558e-3F, 9.6181291e-3F,
-                                       5.5504109e-2F, 0.24022651F, 0.69314718F, 1.0F);
+    const Floats fraction =
+        polynomial(power - (rounded - kRounder), 1.3333558e-3F, 9.6181291e-3F, 5.5504109e-2F,
+                   0.24022651F, std::numbers::ln2_v<float>, 1.0F);
     return Floats(Ints(fraction) + ((Ints(rounded) - Ints(all(kRounder))) * (1 << 23)));
   }
 
@@ -180,7 +182,7 @@ class Simd {
     const Floats offset = all(scale.zero + 0.5F);
     for (int pixel = 0; pixel < pixels; ++pixel, input += count) {
       for (int copy = 0; copy < zoom; ++copy, output += stride) {
-        if (count < kLanes) {
+        if (count * sizeof(float) < sizeof(Floats)) {
           std::byte whole[kLanes * kBytes];
           convert<kBytes>(input, factor, offset, whole);
           std::memcpy(output, whole, count * kBytes);

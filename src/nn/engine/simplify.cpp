@@ -97,9 +97,10 @@ void simplify(Graph& graph) {
   const Patterns patterns(graph);
   std::unordered_set<Name> needed{graph.output};
   std::vector<Node> kept;
-  for (auto at = graph.nodes.rbegin(); at != graph.nodes.rend(); ++at) {
-    if (!needed.contains(at->output)) continue;
-    Node& node = kept.emplace_back(*at);
+  for (std::size_t i = graph.nodes.size(); i-- > 0;) {
+    const Node& original = graph.nodes[i];
+    if (!needed.contains(original.output)) continue;
+    Node& node = kept.emplace_back(original);
     const auto replace = [&](Name op, Name input) {
       if (!input.empty()) node = {.op = op, .inputs = {input}, .output = node.output};
       return !input.empty();
@@ -108,7 +109,7 @@ void simplify(Graph& graph) {
     replace("Swish", patterns.swish(node.output));
     replace("HardSwish", patterns.hard_swish(node.output));
     if (float epsilon = 0;
-        replace("LayerNormalization", patterns.normalized(at->output, epsilon))) {
+        replace("LayerNormalization", patterns.normalized(original.output, epsilon))) {
       node.attributes["epsilon"].number = epsilon;
     }
     needed.insert(node.inputs.begin(), node.inputs.end());
