@@ -4,7 +4,7 @@
 build_packages=(
   ca-certificates ccache cmake g++ mold ninja-build pkgconf python3-dev python3-venv
   fonts-dejavu-core libcli11-dev libcurl4-openssl-dev libfmt-dev libgmock-dev libjpeg-dev
-  libpcre2-dev libpng-dev libqpdf-dev libprotozero-dev libqpdf-dev libssl-dev libstb-dev libtiff-dev libutf8proc-dev
+  libpcre2-dev libpng-dev libprotozero-dev libqpdf-dev libssl-dev libstb-dev libtiff-dev libutf8proc-dev
   libwebp-dev libyaml-dev nlohmann-json3-dev tesseract-ocr tesseract-ocr-eng tesseract-ocr-osd
   libcpp-httplib-dev
 )

@@ -167,7 +167,13 @@ class Search {
     static const Regex names = pattern(R"(\b (?&name))");
     for (const Regex::Match run : names.find_all(calm_)) {
       const auto words = std::ranges::count(calm_.substr(run.begin, run.end - run.begin), ' ') + 1;
-      if (words == 2 && known(run) == Share::some) add(run.begin, run.end, kCueScore);
+      if (words % 2 == 0 && known(run) == Share::some) add(run.begin, run.end, kCueScore);
+    }
+    // A lone word at the end of a line, and another at the start of the next.
+    static const Regex broken =
+        pattern(R"((?: \b\p{Ll}++ | , ) \  \K (?&word) ,? \n (?&word) (?! \ \p{Lu} ))");
+    for (const Regex::Match run : broken.find_all(calm_)) {
+      if (known(run) == Share::some) add(run.begin, run.end, kCueScore);
     }
     for (const Regex::Match run : filed_) {
       if (known(run) == Share::some) add(run.begin, run.end, kCueScore);

@@ -1,8 +1,7 @@
 import json
 
-from samples import PAGES, write_scan
-
 from octavo import PandasPipeline, PdfDataToImage, PipelineModel, ReadPage, Redact, RegexNer
+from samples import PAGES, write_scan
 
 
 def stages():

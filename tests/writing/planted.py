@@ -223,6 +223,12 @@ def survives(group, value, text, others):
     return any(part in left and part not in harmless for part in parts)
 
 
+def read_back(document, redacted):
+    """Its text, what its pixels say, and its decoded objects."""
+    seen = seen_in(pixels_of(redacted, dpi=200).rotate(document.turn, expand=True))
+    return text_of(redacted, "-raw"), seen, objects_of(redacted)
+
+
 @dataclass
 class Score:
     planted: Counter = field(default_factory=Counter)
@@ -230,10 +236,7 @@ class Score:
     others: int = 0
     lost: Counter = field(default_factory=Counter)
 
-    def add(self, document, redacted):
-        text = text_of(redacted, "-raw")
-        seen = seen_in(pixels_of(redacted, dpi=200).rotate(document.turn, expand=True))
-        objects = objects_of(redacted)
+    def add(self, document, text, seen, objects):
         for group, value in document.values:
             self.planted[group] += 1
             stored = any(value.encode(code) in objects for code in ("latin-1", "utf-16-be"))

@@ -1,7 +1,10 @@
 """What the defaults remove from generated documents, and what they leave."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
-from planted import KINDS, Score, plant
+from planted import KINDS, Score, plant, read_back
 from readers import octavo
 
 
@@ -13,8 +16,11 @@ def measure(folder, seeds, locales):
     }
     octavo("redact", folder / "in", "-o", folder / "out")
     score = Score()
-    for seed, document in documents.items():
-        score.add(document, folder / f"out/{seed}.pdf")
+    results = [folder / f"out/{seed}.pdf" for seed in documents]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        readings = pool.map(read_back, documents.values(), results)
+        for document, reading in zip(documents.values(), readings, strict=True):
+            score.add(document, *reading)
     print(score)
     return score
 
@@ -33,4 +39,4 @@ def test_each_kind_of_document(tmp_path):
 @pytest.mark.slow
 def test_seeds_and_names_that_no_rule_was_written_for(tmp_path):
     locales = ["en_US", "en_IE", "en_IN", "en_NZ", "es_MX", "fr_FR", "it_IT", "nl_NL", "sv_SE"]
-    check(measure(tmp_path, range(9000, 9050), locales))
+    check(measure(tmp_path, range(9100, 9150), locales))

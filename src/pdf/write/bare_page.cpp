@@ -10,7 +10,6 @@
 // After objects.hpp, which configures it.
 #include <qpdf/QPDFAnnotationObjectHelper.hh>
 
-// NOLINTBEGIN(misc-no-recursion): objects nest, at most kMaxDepth deep.
 namespace octavo::pdf {
 namespace {
 
@@ -161,7 +160,7 @@ class BareCopier::Copying {
   }
 
   /// `inherited` are the resources of a form or font that names none.
-  Copy copy(Object source, const Object& inherited) {
+  Copy copy(const Object& source, const Object& inherited) {
     if (!source.isIndirect()) return copy_anew(source, inherited);
     const QPDFObjGen id = source.getObjGen();
     if (const auto known = copies_.find(id); known != copies_.end()) return known->second;
@@ -246,4 +245,3 @@ BarePage BareCopier::copy(QPDF& target, const Object& page, Exposure exposure) {
 }
 
 }  // namespace octavo::pdf
-// NOLINTEND(misc-no-recursion)

@@ -197,6 +197,7 @@ void find_dates(Scan& scan) {
 
 std::vector<std::string> date_locales() {
   std::vector<std::string> locales;
+  locales.reserve(patterns::kMonths.size());
   for (const patterns::Months& months : patterns::kMonths) locales.emplace_back(months.locale);
   return locales;
 }

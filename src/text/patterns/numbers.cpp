@@ -134,7 +134,7 @@ class Walk {
   }
 
   /// Reads the digits that start at `index`, and then each way of going on.
-  void extend(Number number, std::size_t index) {  // NOLINT(misc-no-recursion): kMaxDigits deep.
+  void extend(Number number, std::size_t index) {
     const std::size_t first = index;
     for (; is_digit(at(index)) && number.digits.size() <= kMaxDigits; ++index) {
       number.digits += at(index);
@@ -165,7 +165,7 @@ class Walk {
     }
   }
 
-  void cross(Number number, std::string_view gap, std::size_t next) {  // NOLINT(misc-no-recursion)
+  void cross(Number number, std::string_view gap, std::size_t next) {
     if (number.shape.size() == 7 || gap.starts_with(". ") || gap.starts_with(".\n")) return;
     const std::size_t telling = gap.find_first_of("()");
     const char mark = gap[std::min(gap.find_first_not_of(" \n"), gap.size() - 1)];

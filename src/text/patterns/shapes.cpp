@@ -88,7 +88,7 @@ std::vector<Rule> exact_rules() {
       // Any line that starts with a number is a street if a town and its code follow.
       {"ADDRESS", 0.8,
        R"(\b (?<![\d$€£][.,/:-]|[$€£]) (?&house) (?: \s (?&word) ){1,4} (?: ,?\s (?&unit) )? ,? \s
-          (?: (?&word) ,? \s ){1,4} (?: (?&state) \s (?&zip) | (?&lettered) ))",
+          (?: (?&word) ,? \s ){1,4} (?: (?: [A-Z][A-Za-z] | [a-z][A-Z] ) \s? (?&zip) | (?&lettered) ))",
        true},
       {"ADDRESS", 0.75, R"(\b (?&town) ,? \s (?: (?&state) \s (?&zip) | (?&lettered) ))", true},
       {"ADDRESS", 0.7, R"(\b (?i: address|adresse|adres|anschrift|dirección ) \ ? : \s? \K

@@ -110,6 +110,7 @@ class PageWork {
   bool check(const PdfFile& result, const PaddleReading& ocr) {
     const PdfContent content = result.content(page_.number);
     std::vector<Box> words;
+    words.reserve(content.words.size());
     for (const PdfWord& word : content.words) {
       words.push_back(box_of(word, to_frame(content.page, page_.image.size())));
     }
