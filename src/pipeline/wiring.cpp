@@ -128,6 +128,7 @@ class Board {
     const auto suits = [&](Kind wanted) { return convertible(column->kind, wanted); };
     if (source.kinds.empty() || std::ranges::any_of(source.kinds, suits)) return;
     std::vector<std::string_view> wanted;
+    wanted.reserve(source.kinds.size());
     for (const Kind kind : source.kinds) wanted.push_back(kind_name(kind));
     fail<ConfigError>("{} needs {} in the column \"{}\", which holds {}.", step.id,
                       fmt::join(wanted, " or "), source.column, kind_name(column->kind));
@@ -142,7 +143,7 @@ class Board {
       const std::string_view field = root_of(path.substr(root.size() + 1));
       if (fields.is_null() || !fields[field].is_null()) return;
       for (const auto& [name, type] : fields.get<Row>()) names.push_back(name);
-      fail<ConfigError>("{} reads \"{}\", but {} has no field \"{}\". {}", step.id, path,
+      fail<ConfigError>(R"({} reads "{}", but {} has no field "{}". {})", step.id, path,
                         kind_name(column->kind), field, suggest(field, names));
     }
     if (const auto dropper = dropped_by_.find(root); dropper != dropped_by_.end()) {
@@ -191,7 +192,7 @@ class Board {
         if (given.picture != frame.picture) {
           if (rule == Frame::merged) continue;
           fail<ConfigError>(
-              "{} cannot place the boxes of \"{}\" on \"{}\": they were found on {}.", step.id,
+              R"({} cannot place the boxes of "{}" on "{}": they were found on {}.)", step.id,
               source.column, step.inputs[0].column,
               given.picture.empty() ? "the whole page" : "a picture from " + given.picture);
         }
