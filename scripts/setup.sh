@@ -72,10 +72,14 @@ setup_tests() {
   .venv/bin/python tests/fetch_models.py
 }
 
-# The linters read generated headers, stubs and types, so everything is built first.
 setup_lint() {
-  build all
+  configure build
   pip_install dev
+}
+
+# The linters read generated headers, stubs and types.
+build_generated() {
+  build all
   if can_build_wasm; then scripts/wasm.sh; fi
 }
 
