@@ -84,6 +84,9 @@ class Segment:
     """The enabled stages [first, last) of a pipeline whose input has these names and kinds."""
 
     def __init__(self, columns: Sequence[tuple[str, str]], first: int, last: int, /) -> None: ...
+    def scopes(self, pipeline: Pipeline, /) -> list[int]:
+        """What each stage must see at once: 0 a row, 1 a page, 2 a file, 3 the whole run."""
+
     def output_columns(self, pipeline: Pipeline, /) -> list[tuple[str, str]]: ...
 
 @final

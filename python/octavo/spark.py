@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
     from pyspark.sql.types import StructType
 
+_PAGE, _FILE, _RUN = 1, 2, 3  # See Segment.scopes.
+
 
 def ScaleDPSession(
     conf: dict[str, Any] | None = None,
@@ -144,9 +146,9 @@ def _planned(frame: DataFrame, plan: Plan) -> DataFrame:
     references = [column.name for column in frame.schema if is_reference(column.dataType)]
     kinds = input_kinds(plan, frame.columns, lambda read: _arrow_schema(frame, read).empty_table())
     kinds |= dict.fromkeys(references, "bytes")
-    plan.output_kinds(kinds)
-
-    shuffles = _shuffles(plan, frame.columns, bool(references))
+    if references:
+        _refuse_page_ranges(plan)
+    shuffles = _shuffles(plan, kinds)
     for first, last in pairwise(sorted({0, *shuffles, len(plan.stages)})):
         if first in shuffles:
             frame = _regrouped(frame, plan.values[first], shuffles[first])
@@ -154,33 +156,34 @@ def _planned(frame: DataFrame, plan: Plan) -> DataFrame:
     return frame
 
 
-def _shuffles(plan: Plan, columns: list[str], spread: bool) -> dict[int, str]:
-    """The stages before which rows must be brought together, by "file" or for the whole "run"."""
+def _refuse_page_ranges(plan: Plan) -> None:
+    for stage, values in zip(plan.stages, plan.values, strict=True):
+        if stage._description["paged"] and (values["pages"] or values["pageLimit"]):
+            raise _core.ConfigError(
+                f"{stage!r} is given single pages. Pass `pages` or `pageLimit` to read_pages."
+            )
+
+
+def _shuffles(plan: Plan, kinds: dict[str, str]) -> dict[int, str]:
+    """The stages before which rows must meet, and by which column; "" brings them all together."""
     shuffles = {}
     # A row without a page is a whole file, all of whose pages will be made in one place.
-    scattered = bool(plan.page_columns.intersection(columns))
+    scattered = not plan.page_columns.isdisjoint(kinds)
     whole_pages = False
-    for index, (stage, values) in enumerate(zip(plan.stages, plan.values, strict=True)):
-        scope = stage._description["scope"]
-        if scope == "file" and values.get("groupByCol", values["pathCol"]) != values["pathCol"]:
-            scope = "run"
-        if stage._description["paged"]:
-            whole_pages = True
-            if spread and (values["pages"] or values["pageLimit"]):
-                raise _core.ConfigError(
-                    f"{stage!r} is given single pages. Pass `pages` or `pageLimit` to read_pages."
-                )
-        if scope == "run":
-            shuffles[index] = "run"
-            break
-        if scattered and (scope == "file" or (scope == "page" and not whole_pages)):
-            shuffles[index] = "file"
+    for index, scope in enumerate(plan.segment(kinds).scopes(plan.pipeline)):
+        values = plan.values[index]
+        whole_pages |= plan.stages[index]._description["paged"]
+        if scope == _RUN:
+            shuffles[index] = values.get("groupByCol", "")
+            scattered = bool(shuffles[index])
+        elif scattered and (scope == _FILE or (scope == _PAGE and not whole_pages)):
+            shuffles[index] = values["pathCol"]
             scattered = False
     return shuffles
 
 
 def _regrouped(frame: DataFrame, values: dict[str, Any], by: str) -> DataFrame:
-    """Each file's rows together, in the order of their pages."""
+    """Partitioned by a column, with each file's rows together and in the order of their pages."""
     from pyspark.sql import functions as F
 
     def column(name: str) -> Any:
@@ -188,10 +191,9 @@ def _regrouped(frame: DataFrame, values: dict[str, Any], by: str) -> DataFrame:
             return F.col("`{}`".format(name.replace("`", "``")))
         return F.col(name) if name.partition(".")[0] in frame.columns else F.lit("")
 
-    path, page = column(values["pathCol"]), column(values["pageCol"])
+    order = column(values["pathCol"]), column(values["pageCol"]), "__order__"
     numbered = frame.withColumn("__order__", F.monotonically_increasing_id())
-    together = numbered.repartition(path) if by == "file" else numbered.repartition(1)
-    return together.sortWithinPartitions(path, page, "__order__").drop("__order__")
+    return numbered.repartition(column(by)).sortWithinPartitions(*order).drop("__order__")
 
 
 def _arrow_schema(frame: DataFrame, names: Iterable[str]) -> Any:

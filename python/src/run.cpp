@@ -180,6 +180,14 @@ void bind_runs(nb::module_& module) {
   nb::class_<Segment>(module, "Segment")
       .def("__init__", [](Segment* self, const NamedKinds& input, std::size_t first,
                           std::size_t last) { new (self) Segment{columns_of(input), first, last}; })
+      .def("scopes",
+           [](const Segment& self, const Pipeline& pipeline) {
+             std::vector<int> scopes;
+             for (const Step& step : self.wired(pipeline).first) {
+               scopes.push_back(static_cast<int>(step.scope()));
+             }
+             return scopes;
+           })
       .def("output_columns", [](const Segment& self, const Pipeline& pipeline) {
         NamedKinds named;
         for (const Column& column : self.wired(pipeline).second) {

@@ -33,14 +33,14 @@ constexpr std::int64_t kNullableFlag = 2;
 template <class T>
 concept Binary = std::is_same_v<T, Bytes> || std::is_same_v<T, PicturePtr>;
 
-/// As in ScaleDP's schemas, a record's fields are never null, and a list's elements may be.
+/// As in ScaleDP's schemas, only a list's elements and EmbeddingsOutput's fields are nullable.
 template <class T>
 Node node_for(std::string name, bool nullable) {
   Node node{.name = std::move(name), .nullable = nullable};
   if constexpr (Record<T>) {
     node.format = "+s";
     T::fields([&]<class F>(const char* field, F T::*) {
-      node.children.push_back(node_for<F>(field, false));
+      node.children.push_back(node_for<F>(field, std::is_same_v<T, EmbeddingsOutput>));
     });
   } else if constexpr (std::is_same_v<T, std::string>) {
     node.format = "u";

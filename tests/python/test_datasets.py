@@ -10,7 +10,15 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from octavo import ConfigError, PandasPipeline, PdfDataToImage, PipelineModel, TesseractOcr
+from octavo import (
+    ConfigError,
+    PandasPipeline,
+    PdfAssembler,
+    PdfDataToImage,
+    PipelineModel,
+    SingleImageToPdf,
+    TesseractOcr,
+)
 from samples import PAGES, ROOT, Shout, Width, main_stages, plain
 
 TABLES = {
@@ -75,6 +83,14 @@ def test_one_result_feeds_the_next(make, read, files):
     rows = plain(read(TesseractOcr().transform(pages)))
     assert [row["text"]["text"] for row in rows] == [*PAGES[:2], "", PAGES[2]]
     assert rows[2]["text"]["exception"].startswith("PdfToImage: ")
+
+
+@tables
+def test_a_whole_file_stage_gives_a_row_a_file(make, read, files):
+    stages = [PdfDataToImage(resolution=72), SingleImageToPdf(), PdfAssembler()]
+    rows = plain(read(PipelineModel(stages).transform(make(files))))
+    assert [row["path"] for row in rows] == [file["path"] for file in files]
+    assert [row["assembled_pdf"]["data"][:4] for row in rows] == [b"%PDF", b"", b"%PDF"]
 
 
 @tables

@@ -7,6 +7,7 @@ import threading
 import time
 from pathlib import Path
 
+import pypdfium2
 import pyspark.ml
 import pytest
 from pyspark.ml.feature import SQLTransformer
@@ -16,14 +17,20 @@ import octavo
 from octavo import (
     ConfigError,
     Image,
+    ImageCropBoxes,
+    Ner,
+    NerConsistency,
+    PdfAssembler,
     PdfDataToImage,
     PipelineModel,
+    SearchablePdf,
+    SingleImageToPdf,
     Stage,
     TesseractOcr,
     read_pages,
 )
-from samples import PAGES, ROOT, Shout, Width, main_stages, plain, write_blank_pdf
 from octavo._spark_files import Files
+from samples import PAGES, ROOT, Shout, Width, main_stages, plain, write_blank_pdf
 
 SCHEMAS = json.loads((ROOT / "tests/goldens/schemas.json").read_text())
 
@@ -120,6 +127,46 @@ def test_read_pages_gives_the_rows_of_whole_files(spark, folder):
         PdfDataToImage(pageLimit=1).transform(read_pages(spark, folder))
 
 
+def test_a_whole_file_stage_regroups_spread_pages(spark, folder):
+    pipeline = PipelineModel([PdfDataToImage(), TesseractOcr(), SearchablePdf()])
+    result = pipeline.transform(read_pages(spark, folder, partitions=3))
+    assert plan_of(result).count("MapInArrow") == 3  # To count the pages, to read, and to write.
+    written, corrupt, _ = by_page(result.collect())
+    with pypdfium2.PdfDocument(bytes(written["pdf"]["data"])) as pdf:
+        assert [page.get_textpage().get_text_range().strip() for page in pdf] == PAGES[:2]
+    assert corrupt["pdf"]["exception"].startswith("PdfToImage: ")
+    # Rows that are whole files need no shuffle.
+    whole = pipeline.transform(spark.read.format("binaryFile").load(str(folder)))
+    assert plan_of(whole).count("MapInArrow") == 1
+
+
+def test_a_group_of_several_files_meets(spark, files):
+    rows = [file | {"case": "one"} for file in (files[2], files[0])]
+    frame = spark.createDataFrame(rows).repartition(2)
+    stages = [PdfDataToImage(resolution=72), SingleImageToPdf(), PdfAssembler(groupByCol="case")]
+    (row,) = PipelineModel(stages).transform(frame).collect()
+    assert len(pypdfium2.PdfDocument(bytes(row.assembled_pdf.data))) == 3
+
+
+def test_boxes_keep_their_scale_across_a_shuffle(spark, folder):
+    pipeline = PipelineModel(
+        [
+            PdfDataToImage(resolution=150, outputCol="small"),
+            PdfDataToImage(resolution=300),
+            TesseractOcr(),
+            Ner(model="dslim/bert-base-NER"),
+            NerConsistency(),
+            ImageCropBoxes(inputCols=["small", "text"], limit=1),
+        ]
+    )
+    pages = read_pages(spark, folder / "a.pdf", partitions=2)
+    rows = by_page(pipeline.transform(pages).collect())
+    crops = [Image(**row["cropped_image"]).to_pil() for row in rows]
+    expected = [row["cropped_image"] for row in pipeline.transform(folder / "a.pdf")]
+    assert [crop.size for crop in crops] == [(crop.width, crop.height) for crop in expected]
+    assert all(crop.width < 100 for crop in crops)
+
+
 def test_a_task_uses_the_cpus_that_it_was_given(spark):
     class Worker(Stage):
         def apply(self, text: str) -> int:
@@ -160,6 +207,6 @@ def test_a_thousand_pages_spread_and_survive_a_killed_executor(spark, tmp_path):
     assert "binary" not in pages.schema.simpleString()
     stages = [PdfDataToImage(resolution=72), Executor(), Width(keepInputData=False)]
     rows = PipelineModel(stages).transform(pages).collect()
-    assert killed.exists()
     assert sorted((row.page, row.width) for row in rows) == [(n, 100 + n) for n in range(1000)]
-    assert len({row.executor for row in rows}) >= 2
+    # The executor that first had that page was lost, and another took it over.
+    assert next(row.executor for row in rows if row.page == 700) != int(killed.read_text())
