@@ -43,7 +43,7 @@ std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, co
                               int width) {
   // By what share of the height a blank exceeds the usual one between letters:
   constexpr double kSurelySpace = 0.5;
-  constexpr double kOddBlank = 0.2;
+  constexpr double kOddBlank = 0.14;
   constexpr double kOddSpace = 0.06;
   // The model's probability of a space:
   constexpr double kOddChance = 0.3;
