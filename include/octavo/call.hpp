@@ -1,4 +1,4 @@
-/// What a stage is given, and what it gives back. See docs/writing-a-stage.md.
+/// What a stage is given, and what it gives back. See docs/cpp.md.
 #pragma once
 
 #include <cstddef>

@@ -146,14 +146,14 @@ class Describe : detail::Description {
       auto stage = std::make_shared<S>();
       set_all(setters, stage.get(), options);
       if constexpr (requires { stage->prepare(); }) stage->prepare();
-      return behaviour(std::move(stage));
+      return behaviour(stage);
     };
     return spec;
   }
   Row options(const S& stage) const { return get_all(&stage); }
 
  private:
-  static Behaviour behaviour(std::shared_ptr<const S> stage) {
+  static Behaviour behaviour(const std::shared_ptr<const S>& stage) {
     if constexpr (requires { &S::pages; }) {
       return {.pages = [stage](const Call& call) { return stage->pages(call); }};
     } else if constexpr (requires { &S::gather; }) {

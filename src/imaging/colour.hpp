@@ -15,7 +15,7 @@ Colour parse_colour(std::string_view text);
 /// As "#rrggbb".
 std::string to_css(Colour colour);
 
-/// The colour of an entity group, or of any other name: the same in every run and front end.
+/// The colour of an entity group, or of any other name: the same in every run.
 Colour colour_for_group(std::string_view group);
 /// Black or white, whichever can be read on `background`.
 Colour ink_on(Colour background);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <tuple>
 #include <utility>
@@ -9,6 +10,26 @@
 
 namespace octavo {
 namespace {
+
+/// ScaleDP's stages that Octavo lacks. To suggest the nearest name for one would mislead.
+constexpr std::array kUnported{"CraftTextDetector",
+                               "DSPyExtractor",
+                               "DocTROcr",
+                               "DocTRTextDetector",
+                               "EasyOcr",
+                               "FaceDetector",
+                               "FastTextDetector",
+                               "GeminiVisualExtractor",
+                               "LLMExtractor",
+                               "LLMNer",
+                               "LLMOcr",
+                               "LLMVisualExtractor",
+                               "LayoutDetector",
+                               "SignatureDetector",
+                               "SuryaOcr",
+                               "YoloDetector",
+                               "YoloOnnxDetector",
+                               "YoloOnnxTextDetector"};
 
 struct Registry {
   std::mutex mutex;
@@ -124,6 +145,9 @@ SpecPtr find_stage(std::string_view name) {
     if (spec->is_called(name)) return spec;
     names.push_back(spec->name);
     names.insert(names.end(), spec->aliases.begin(), spec->aliases.end());
+  }
+  if (std::ranges::count(kUnported, name) > 0) {
+    fail<ConfigError>("Octavo does not have ScaleDP's stage {}.", name);
   }
   fail<ConfigError>("There is no stage \"{}\". {}", name, suggest(name, names));
 }

@@ -74,7 +74,6 @@ def test_the_wheel_runs_the_main_job(wheel, python, folder):
 
 
 def test_the_stubs_type_check_a_users_program(python, tmp_path):
-    pytest.importorskip("mypy", reason="`./dev lint` installs it.")
     (tmp_path / "program.py").write_text("""
 from octavo import *
 words: list[str] = [box.text for box in Document(bboxes=[Box(x=1)]).bboxes]

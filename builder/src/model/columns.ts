@@ -43,8 +43,8 @@ export function inputsOf(stage: StageDescriptor): string[] {
   const first = option(stage, 'inputCol')
   if (!readsSeveral(stage)) return typeof first === 'string' ? [first] : []
   const names = [option(stage, 'inputCols')].flat().filter((name) => typeof name === 'string')
-  const unchanged = `${names}` === `${option({ type: stage.type }, 'inputCols')}`
-  return typeof first === 'string' && unchanged ? names.with(0, first) : names
+  const unset = stage.options?.inputCols === undefined
+  return typeof first === 'string' && unset ? names.with(0, first) : names
 }
 
 export function withInputs(stage: StageDescriptor, names: string[]): StageDescriptor {
