@@ -11,7 +11,8 @@ import onnx
 from bench.harness import CORES, OCTAVO, ROOT, Bench, Contender, Result, environment, table, timing
 
 SETS = ("funsd", "sroie", "old-books", "french-typed")
-MODELS = Path(os.environ.get("OCTAVO_MODELS") or Path.home() / ".cache/octavo/models")
+CACHES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+MODELS = Path(os.environ.get("OCTAVO_MODELS") or CACHES / "octavo/models")
 REQUIREMENTS = {
     "faster-paddle": ["faster-paddle==1.0.4"],
     "rapidocrlite": ["rapidocrlite==5.0.0a15"],

@@ -21,7 +21,8 @@ SIZES = ("tiny", "small")
 
 
 def models_folder() -> Path:
-    return Path(os.environ.get("OCTAVO_MODELS") or Path.home() / ".cache/octavo/models")
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return Path(os.environ.get("OCTAVO_MODELS") or caches / "octavo/models")
 
 
 def repository(size: str, part: str) -> Path:
