@@ -66,14 +66,29 @@ def includes_point_down(files: Sequence[str]) -> bool:
     return not faults
 
 
+def compile_commands(build: str) -> dict[str, dict[str, object]]:
+    """A build's commands by source, less the precompiled header, which clang-tidy cannot read."""
+    listing = Path(build, "compile_commands.json")
+    commands = {}
+    for entry in json.loads(listing.read_text(encoding="utf-8")) if listing.exists() else []:
+        header = r"(-Xclang )?-include(-pch)? (-Xclang )?\S+cmake_pch\S+|-Winvalid-pch"
+        compiler, *flags = shlex.split(re.sub(header, "", entry.pop("command")))
+        if compiler.endswith("em++"):
+            system = Path(compiler).with_name("cache") / "sysroot"
+            flags += ["--target=wasm32-unknown-emscripten", f"--sysroot={system}"]
+            flags += ["-isystem", f"{system}/include/compat"]
+            compiler = "clang++"
+        commands[entry["file"]] = entry | {"arguments": [compiler, *flags, "-w"]}
+    return commands
+
+
 def clang_tidy(sources: Sequence[str]) -> bool:
-    """Uses the build's commands, less the precompiled header, which only g++ can read."""
-    entries = json.loads(Path("build/compile_commands.json").read_text(encoding="utf-8"))
-    for entry in entries:
-        command = re.sub(r"-include \S+cmake_pch\.hxx|-Winvalid-pch", "", entry.pop("command"))
-        entry["arguments"] = [*shlex.split(command), "-w"]
+    commands = compile_commands("build-wasm") | compile_commands("build")
+    if not Path("build-wasm").exists() and "CI" not in os.environ:
+        sources = [source for source in sources if not source.startswith("js/")]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
-        Path(folder, "compile_commands.json").write_text(json.dumps(entries), encoding="utf-8")
+        listing = json.dumps(list(commands.values()))
+        Path(folder, "compile_commands.json").write_text(listing, encoding="utf-8")
         tidy = [str(TOOLS / "clang-tidy"), "--quiet", "-p", folder]
         return all(list(pool.map(lambda source: run(*tidy, source), sources)))
 
