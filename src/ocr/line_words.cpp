@@ -38,33 +38,63 @@ Glyphs read_columns(const LineModel& model, const Pixmap& line, int begin, int e
   return glyphs;
 }
 
+char32_t code_point(const Glyph& glyph) {
+  std::size_t at = 0;
+  return glyph.text.empty() ? 0 : next_code_point(glyph.text, at);
+}
+
+bool is_spaced_letter(const Glyph& glyph) {
+  const char32_t c = code_point(glyph);
+  return utf8proc_category_string(static_cast<int>(c))[0] == 'L' && !is_unspaced(c);
+}
+
+/// In monospaced type a stop sits in the middle of its cell, and the blank before it passes for a
+/// space. But it is one cell from the word's last letter, where a space would make that two.
+bool is_stop_of_word(const Glyphs& glyphs, std::size_t i, double pitch) {
+  const bool is_stop = glyphs[i].text == "." || glyphs[i].text == ",";
+  const bool ends_word = i + 1 == glyphs.size() || glyphs[i + 1].spaced;
+  return is_stop && ends_word && i > 0 && !is_punctuation(code_point(glyphs[i - 1])) &&
+         glyphs[i].centre - glyphs[i - 1].centre < 1.5 * pitch;
+}
+
 /// Cuts at the spaces that the model read, and at the blanks that it overlooked.
 std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, const LineInk& ink,
                               int width) {
   // By what share of the height a blank exceeds the usual one between letters:
   constexpr double kSurelySpace = 0.5;
-  constexpr double kOddBlank = 0.14;
+  constexpr double kOddBlank = 0.2;
   constexpr double kOddSpace = 0.06;
   // The model's probability of a space:
   constexpr double kOddChance = 0.3;
   constexpr double kSuspected = 0.02;
+  constexpr double kFaintChance = 0.005;
   constexpr double kAnyChance = 0.001;
   if (glyphs.empty()) return {};
   std::vector<LineInk::Gap> gaps(glyphs.size());
   std::vector<int> inner;
+  double inner_length = 0;
   for (std::size_t i = 1; i < glyphs.size(); ++i) {
     gaps[i] = ink.widest_gap(glyphs[i - 1].centre, glyphs[i].centre);
-    if (!glyphs[i].spaced) inner.push_back(gaps[i].width());
+    if (glyphs[i].spaced) continue;
+    inner.push_back(gaps[i].width());
+    inner_length += glyphs[i].centre - glyphs[i - 1].centre;
   }
   std::ranges::sort(inner);
   const int usual = inner.empty() ? 0 : inner[inner.size() / 2];
+  const double pitch = inner.empty() ? 0 : inner_length / static_cast<double>(inner.size());
   std::vector<Word> words(1);
   for (std::size_t i = 0; i < glyphs.size(); ++i) {
     const Glyph& glyph = glyphs[i];
     const double excess = static_cast<double>(gaps[i].width() - usual) / kLineHeight;
-    const bool spaced = glyph.spaced || excess > kSurelySpace ||
-                        (excess >= reader.gap_ratio && glyph.space > kSuspected) ||
-                        (reader.eager_spaces && glyph.space > kAnyChance);
+    // In print so clean that letters stand apart, thrice their usual gap is telling. Digits and
+    // marks have wide margins of their own.
+    const bool parts_letters = usual > 2 && gaps[i].width() >= 3 * usual && i > 0 &&
+                               is_spaced_letter(glyph) && is_spaced_letter(glyphs[i - 1]);
+    const bool spaced = (glyph.spaced || excess > kSurelySpace ||
+                         (excess >= reader.gap_ratio && glyph.space > kSuspected) ||
+                         (parts_letters && glyph.space > kFaintChance) ||
+                         (reader.eager_spaces && glyph.space > kAnyChance)) &&
+                        !is_stop_of_word(glyphs, i, pitch);
     const bool odd =
         i > 0 && (spaced ? excess < kOddSpace : excess > kOddBlank || glyph.space > kOddChance);
     if (i > 0 && spaced) {
@@ -77,11 +107,6 @@ std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, co
   }
   words.back().end = width;
   return words;
-}
-
-char32_t code_point(const Glyph& glyph) {
-  std::size_t at = 0;
-  return glyph.text.empty() ? 0 : next_code_point(glyph.text, at);
 }
 
 int bidi_class(const Glyph& glyph) {
