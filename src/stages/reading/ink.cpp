@@ -28,21 +28,23 @@ constexpr double kNonsenseScore = 0.75;
 
 double length_of(const LineOnPage& line) { return line.rect.width / line.rect.height; }
 
+/// The line's score, less if there are too few letters to fill it.
+double score_of(const LineOnPage& line) {
+  double letters = 0;
+  for (const LineWord& word : line.reading.words) {
+    letters += static_cast<double>(count_code_points(word.text));
+  }
+  return line.reading.score * std::min(1.0, letters / (kFewestLettersAHeight * length_of(line)));
+}
+
 double mean_score(const std::vector<LineOnPage>& lines) {
   double sum = 0;
   double length = 0;
   for (const LineOnPage& line : lines) {
-    sum += line.reading.score * length_of(line);
+    sum += score_of(line) * length_of(line);
     length += length_of(line);
   }
   return sum / length;
-}
-
-bool is_doubtful(const LineOnPage& line) {
-  double letters = 0;
-  for (const LineWord& word : line.reading.words)
-    letters += static_cast<double>(count_code_points(word.text));
-  return line.reading.score < kSureScore || letters < kFewestLettersAHeight * length_of(line);
 }
 
 /// The doubtful lines, longest first; none if they are only a small part of the text.
@@ -53,7 +55,7 @@ std::vector<LineOnPage> doubtful_lines(const std::vector<LineOnPage>& lines) {
   for (const LineOnPage& line : lines) {
     if (length_of(line) < kTellingLength) continue;
     all_length += length_of(line);
-    if (!is_doubtful(line)) continue;
+    if (score_of(line) >= kSureScore) continue;
     doubtful_length += length_of(line);
     doubtful.push_back(line);
   }
@@ -130,8 +132,8 @@ std::vector<Words> read_ink(const Call& call, const PaddleReading& models, const
       // Line by line, since a page may mix scripts.
       std::vector<LineOnPage> again = other.read_lines(call, sheet.pixels, regions);
       for (std::size_t i = 0; i < lines.size(); ++i) {
-        const double score = again[i].reading.score;
-        if (score >= std::min(kSureScore, lines[i].reading.score)) lines[i] = std::move(again[i]);
+        if (score_of(again[i]) >= std::min(kSureScore, score_of(lines[i])))
+          lines[i] = std::move(again[i]);
       }
     } catch (const Error& error) {
       fail("The page seems to be in {} script, which needs the preset {}. {}", script, able[0],
