@@ -65,8 +65,7 @@ Pixmap tiled_probabilities(const ImageModel& detector, const Pixmap& pixels) {
       const int top = std::min(y, kOverlap);
       const Pixmap tile = pixels.view(x - left, y - top,
                                       {left + step.width + kOverlap, top + step.height + kOverlap});
-      const Pixmap own =
-          core_probabilities(detector, tile, engine::Precision::quick).view(left, top, step);
+      const Pixmap own = core_probabilities(detector, tile).view(left, top, step);
       for (int row = 0; row < own.height(); ++row) {
         std::copy_n(own.row(row), own.width(), result.row(y + row) + x);
       }

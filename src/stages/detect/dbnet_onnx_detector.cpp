@@ -69,7 +69,7 @@ struct DbnetOnnxDetector {
     const auto& image = call.input<Image>();
     const double fitting = dbnet_scale(image.size());
     const double scale = pack ? std::min(fitting, packMaxScale) : fitting;
-    const Pixmap map = core_probabilities(*detector, input(image, scale), engine::Precision::exact);
+    const Pixmap map = core_probabilities(*detector, input(image, scale));
     std::vector<Box> boxes = dbnet_boxes(db_cores(map, {binaryThreshold, scoreThreshold}),
                                          unclipRatio, scale, image.size());
     if (onlyRotated) std::erase_if(boxes, std::not_fn(is_rotated));
