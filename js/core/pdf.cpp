@@ -37,6 +37,7 @@ class WebPdfium final : pdf::Heap {
  private:
   template <class Function>
   void link(Function*& pointer, const char* name) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a function pointer is an index in the table.
     pointer = reinterpret_cast<Function*>(js::call(module_, "link", name).as<Address>());
   }
 

@@ -85,7 +85,7 @@ class ArrowRows {
 
 /// What `column` holds of `row`. A failure has no place in a column of numbers or text.
 Value cell_of(const Row& row, const ArrowColumn& column) {
-  const Value cell = row.at_path(column.name);
+  Value cell = row.at_path(column.name);
   const bool as_json = column.kind == Kind::null || column.kind == Kind::list;
   if (cell.is_null() || as_json || column.narrow) return cell;
   const Value fitted = as_kind(cell, column.kind, row);

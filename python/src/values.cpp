@@ -69,7 +69,7 @@ nb::object object_of(const T& content) {
 }
 
 std::string text_of(nb::handle text) {
-  const nb::bytes utf8 =
+  const auto utf8 =
       nb::borrow<nb::bytes>(owned(PyUnicode_AsEncodedString(text.ptr(), "utf-8", kStrayBytes)));
   return {utf8.c_str(), utf8.size()};
 }

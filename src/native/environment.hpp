@@ -18,9 +18,7 @@ inline std::optional<std::string> environment(std::initializer_list<const char*>
 }
 
 /// HOME, or for a service that has none, the working folder.
-inline std::filesystem::path home_folder() {
-  return environment({"HOME"}).value_or(".");
-}
+inline std::filesystem::path home_folder() { return environment({"HOME"}).value_or("."); }
 
 /// As `environment`, for a path, which may start with "~/".
 inline std::optional<std::filesystem::path> environment_path(

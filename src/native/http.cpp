@@ -99,7 +99,7 @@ class Transfer {
 
   void set_headers() {
     for (const auto& [name, value] : request_.headers) {
-      const std::string line = name + ": " + value;
+      const std::string line = fmt::format("{}: {}", name, value);
       if (line.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos) {
         fail("The value for the HTTP header \"{}\" holds a line break or a null.", name);
       }

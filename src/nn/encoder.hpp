@@ -17,6 +17,7 @@ enum class EncoderHead : std::uint8_t {
 int encoder_token_limit(const Value& config);
 
 /// The graph takes `input_ids`, int64 [tokens], and gives float32 [tokens, values].
-WrittenGraph write_encoder(const Value& config, const Safetensors& weights, EncoderHead head, Precision precision);
+WrittenGraph write_encoder(const Value& config, const Safetensors& weights, EncoderHead head,
+                           Precision precision);
 
 }  // namespace octavo
