@@ -30,7 +30,7 @@ Tensor Tensor::allocate(Element element, std::vector<std::int64_t> shape) {
 }
 
 std::size_t Tensor::count() const {
-  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
+  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
 }
 
 }  // namespace octavo

@@ -19,7 +19,7 @@ Value read(const Step& step, const Source& source, const RunState& run, const Ro
       const std::string_view failure = row[root_of(source.column)].exception();
       if (!failure.empty()) return failed(kind, "", std::string(failure));
     }
-    const Value value = row.at_path(source.column);
+    Value value = row.at_path(source.column);
     if (value.is_null()) return value;
     return with_boxes_scaled(converted(value, source.kinds, run.options().offsets, row),
                              row.find(kImageFileMark) != nullptr ? 1 : source.scale);

@@ -16,8 +16,8 @@ int page_number(std::string_view digits, int if_empty) {
   digits = digits.substr(0, digits.find_last_not_of(' ') + 1);
   if (digits.empty()) return if_empty;
   int number = 0;
-  const char* end = digits.data() + digits.size();
-  return std::from_chars(digits.data(), end, number).ptr == end ? number : 0;
+  const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return parsed.ptr == digits.data() + digits.size() ? number : 0;
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ std::string wiring_sentence(const StageSpec& spec) {
   std::vector<std::string> inputs;
   for (const Input& input : spec.inputs) {
     std::vector<std::string_view> kinds;
+    kinds.reserve(input.kinds.size());
     for (const Kind kind : input.kinds) kinds.push_back(kind_name(kind));
     inputs.push_back(fmt::format("`{}` ({})", input.column, fmt::join(kinds, " or ")));
   }

@@ -97,6 +97,7 @@ void check_names(const StageSpec& spec, const Row& options) {
     if (spec.param(name) != nullptr) continue;
     if (std::ranges::find(kSparkTuning, name) != kSparkTuning.end()) continue;
     std::vector<std::string> names;
+    names.reserve(spec.params.size());
     for (const Param& param : spec.params) names.push_back(param.name);
     fail<ConfigError>("{} has no parameter \"{}\". {}", spec.name, name, suggest(name, names));
   }

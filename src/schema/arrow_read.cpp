@@ -93,7 +93,7 @@ std::string bytes_at(std::string_view format, const ArrowArray& array, std::int6
 Kind arrow_kind(const ArrowSchema& type) {
   const Kind kind = plain_kind(type);
   if (kind == Kind::null && std::string_view(type.format) != "n") {
-    fail<ConfigError>("Stages cannot read the column \"{}\", whose Arrow format is \"{}\".",
+    fail<ConfigError>(R"(Stages cannot read the column "{}", whose Arrow format is "{}".)",
                       type.name, type.format);
   }
   if (kind != Kind::record) return kind;

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <numbers>
 #include <random>
 
 #include "nn/engine/net.hpp"
@@ -39,7 +40,7 @@ double activated(Activation activation, double x) {
   const double sigmoid = 1 / (1 + std::exp(-x));
   const double results[] = {x,
                             std::max(x, 0.0),
-                            x * std::erfc(-x / std::sqrt(2)) / 2,
+                            x * std::erfc(-x / std::numbers::sqrt2) / 2,
                             x * sigmoid,
                             x * std::clamp(x / 6 + 0.5, 0.0, 1.0),
                             sigmoid,

@@ -60,7 +60,8 @@ TEST_F(TinyRecognizer, FindsALoneRareCharacterAmongCommonOnes) {
   for (const Bounds bar :
        {Bounds{178, 8, 208, 11}, {181, 22, 205, 25}, {176, 37, 210, 40}, {191, 8, 195, 40}}) {
     for (int y = bar.top; y < bar.bottom; ++y) {
-      std::fill_n(page.pixels().row(y) + int(bar.left), int(bar.width()), 0);
+      std::fill_n(page.pixels().row(y) + static_cast<int>(bar.left), static_cast<int>(bar.width()),
+                  0);
     }
   }
   const LineModel model(onnx, read_dictionary(settings.view()), -1);
@@ -73,7 +74,7 @@ TEST_F(TinyRecognizer, GivesRightToLeftWordsInLogicalOrder) {
   for (const auto& [latin, hebrew] : {std::pair{"a", "א"}, {"b", "ב"}, {"d", "ד"}}) {
     *std::ranges::find(dictionary, latin) = hebrew;
   }
-  const auto model = std::make_shared<LineModel>(onnx, dictionary, -1);
+  auto model = std::make_shared<LineModel>(onnx, dictionary, -1);
   const WordReader reader{.model = model, .checker = [&] { return model; }};
   test::Page page(line_size(300, 48));
   page.write("bad 2.5ab x7", {150, 30});

@@ -114,7 +114,7 @@ TEST(PdfToImage, TellsAPageWhoseContentIsLostFromABlankOne) {
   EXPECT_EQ(failure(page_of("", "q Q")), "");
 
   std::string wiped = page_of("", "q Q");
-  const std::size_t start = wiped.rfind("\n", wiped.rfind(" obj", wiped.find("q Q")));
+  const std::size_t start = wiped.rfind('\n', wiped.rfind(" obj", wiped.find("q Q")));
   const std::size_t length = wiped.find("q Q") - start;
   wiped.replace(start + 1, length, length, '\0');
   EXPECT_THAT(failure(wiped), HasSubstr("content is damaged"));
@@ -185,6 +185,7 @@ TEST(PdfToImage, OpensALockedFileWithItsPassword) {
     const auto command =
         fmt::format("qpdf --object-streams=generate --encrypt pässwört owner {} -- {} {}", cipher,
                     plain, locked);
+    // NOLINTNEXTLINE(bugprone-command-processor): qpdf, on files of our own.
     ASSERT_EQ(std::system(command.c_str()), 0);
     const Row row = Row::from_file(locked);
     EXPECT_THAT(read(row)[0].failure(), HasSubstr("Give its password"));
@@ -199,6 +200,7 @@ TEST(PdfToImage, FindsAUserUnitOnALaterPageOrInAnObjectStream) {
   pdf.page("").page(std::string(40'000, ' '), "/UserUnit 2");
   const std::string plain = folder.write("plain.pdf", pdf.bytes());
   const std::string packed = folder.path() / "packed.pdf";
+  // NOLINTNEXTLINE(bugprone-command-processor): qpdf, on files of our own.
   ASSERT_EQ(std::system(fmt::format("qpdf --object-streams=generate {} {}", plain, packed).c_str()),
             0);
   for (const std::string& file : {plain, packed}) {

@@ -174,6 +174,7 @@ TEST(PdfWorkers, HoldNoFileOnceItsRowsAreGone) {
     return count;
   };
   std::vector<PdfFilePtr> files;
+  files.reserve(40);
   for (int i = 0; i < 40; ++i) {
     files.push_back(
         open_pdf(Bytes::from_file(folder.write(std::to_string(i), Pdf().page("").bytes())), ""));
@@ -191,8 +192,9 @@ TEST(PdfLimits, ReadFormsUpToTheDeepestAndRefuseDeeperOnes) {
     Pdf pdf;
     std::string form = pdf.stream("/Subtype/Form/BBox[0 0 99 99]", test::text_at(9, 9, "deep"));
     for (int i = 1; i < depth; ++i) {
-      form = pdf.stream("/Subtype/Form/BBox[0 0 99 99]/Resources<</XObject<</X " + form + ">>>>",
-                        "/X Do");
+      form = pdf.stream(
+          fmt::format("/Subtype/Form/BBox[0 0 99 99]/Resources<</XObject<</X {}>>>>", form),
+          "/X Do");
     }
     pdf.page("/X Do", "", "/XObject<</X " + form + ">>");
     return Pipeline{Stage("PdfDataToText", {})}.transform({pdf.row()})[0].get<Document>("document");

@@ -15,6 +15,7 @@ inline NerOutput find_entities(const Stage& stage, const Document& document) {
 inline std::vector<std::string> summary(const NerOutput& output) {
   if (!output.exception.empty()) return {output.exception};
   std::vector<std::string> lines;
+  lines.reserve(output.entities.size());
   for (const Entity& entity : output.entities) {
     lines.push_back(entity.entity_group + " " + entity.word + "@" + std::to_string(entity.start));
   }

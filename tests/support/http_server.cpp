@@ -83,7 +83,8 @@ void HttpServer::answer(int connection) {
   HttpResponse response = handler_(request);
   response.headers.emplace("content-length", std::to_string(response.body.size()));
   std::string text = "HTTP/1.1 " + std::to_string(response.status) + " -\r\nconnection: close\r\n";
-  for (const auto& [name, value] : response.headers) text += name + ": " + value + "\r\n";
+  for (const auto& [name, value] : response.headers)
+    text.append(name).append(": ").append(value).append("\r\n");
   text += "\r\n";
   if (request.method != "HEAD") text += response.body;
   send(connection, text.data(), text.size(), MSG_NOSIGNAL);

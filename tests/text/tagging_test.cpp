@@ -43,6 +43,7 @@ TEST(Tagging, AWordKeepsTheAccentThatItsTokenLost) {
 
 std::vector<std::string> joined(const std::vector<std::string>& tags) {
   std::vector<Mention> words;
+  words.reserve(tags.size());
   for (const std::string& tag : tags) words.push_back({words.size(), words.size() + 1, tag, 1});
   std::vector<std::string> mentions;
   for (const Mention& mention : join_tags(words)) {

@@ -21,6 +21,7 @@ class Tagger {
     const std::vector<TokenizedWord> words =
         group_words(text, tokens, tokenizer.splits_words(), (budget + 1) / 2);
     std::vector<int> costs;
+    costs.reserve(words.size());
     for (const TokenizedWord& word : words) costs.push_back(word.tokens);
     const std::vector<Window> windows = cut_windows(costs, {budget, budget / 8});
 

@@ -49,6 +49,7 @@ std::vector<Box> flattened(const std::vector<Words>& runs) {
 /// The places, in points, that have ink which may be text but is not the page's own.
 std::vector<Bounds> unexplained_places(const PdfContent& content) {
   std::vector<Bounds> parts;
+  parts.reserve(content.pictures.size() + content.drawings.size());
   for (const PdfPicture& picture : content.pictures) parts.push_back(picture.visible);
   for (const PdfDrawing& drawing : content.drawings) {
     if (drawing.pattern || drawing.filled >= kFewestFilled || drawing.contours >= kFewestStrokes)
