@@ -31,6 +31,10 @@ add_library(octavo_core OBJECT ${core_sources})
 target_include_directories(octavo_core PUBLIC include src "${PROJECT_BINARY_DIR}/generated")
 target_link_libraries(octavo_core PUBLIC octavo_libraries)
 
+# Every processor must round alike: see multiply_add in simd.hpp.
+file(GLOB engine_sources src/nn/engine/*.cpp)
+set_property(SOURCE ${engine_sources} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
+
 file(GLOB built_in_pipelines CONFIGURE_DEPENDS pipelines/*.json)
 octavo_embed(octavo_core built_in_pipelines ${built_in_pipelines})
 find_file(OCTAVO_LABEL_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH

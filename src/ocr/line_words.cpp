@@ -20,6 +20,8 @@ constexpr double kStrokeWidth = 10;
 constexpr double kLeastZoom = 0.65;
 constexpr double kMostZoom = 1.3;
 
+constexpr double kScrawlScore = 0.75;
+
 /// A word's glyphs, whose centres are columns of the line, and the columns that it may fill.
 struct Word {
   Glyphs glyphs;
@@ -29,11 +31,11 @@ struct Word {
 };
 
 /// The glyphs in the columns from `begin` to `end`, which the model sees `zoom` times as wide.
-Glyphs read_columns(const LineModel& model, const Pixmap& line, int begin, int end, double zoom) {
+Glyphs read_columns(const LineModel& model, const Pixmap& line, int begin, int end, double zoom,
+                    engine::Precision precision) {
   const int steps = std::max(2, static_cast<int>(std::lround((end - begin) * zoom / kStepWidth)));
   const Pixmap part = line.view(begin, 0, {end - begin, kLineHeight});
-  Glyphs glyphs =
-      model.read(resize(part, {steps * kStepWidth, kLineHeight}), engine::Precision::quick);
+  Glyphs glyphs = model.read(resize(part, {steps * kStepWidth, kLineHeight}), precision);
   for (Glyph& glyph : glyphs) glyph.centre = begin + glyph.centre * (end - begin);
   return glyphs;
 }
@@ -215,7 +217,7 @@ class Doubts {
 
 /// The line's glyphs, with each run of doubtful words read again, a little wider.
 Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const Pixmap& line,
-               double glance_zoom) {
+               double glance_zoom, engine::Precision precision) {
   constexpr int kMargin = 10;
   const double zoom = glance_zoom * (reader.better_checker ? 1.1 : 1.25);
   const Doubts doubtful(words, reader.better_checker);
@@ -227,7 +229,7 @@ Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const P
         last == words.end() ? line.width() : std::min(last->begin, last[-1].end + kMargin);
     Glyphs run;
     if (doubtful(*first) && begin < end) {
-      run = read_columns(*reader.checker(), line, begin, end, zoom);
+      run = read_columns(*reader.checker(), line, begin, end, zoom, precision);
     }
     if (run.empty()) {
       for (const Word& word : std::span(first, last)) {
@@ -256,12 +258,19 @@ LineReading WordReader::read(const Pixmap& crop) const {
   const LineInk ink(line);
   const double zoom = std::clamp((ink.strokes() * kStrokeWidth + 2 * kStepWidth) / line.width(),
                                  kLeastZoom, kMostZoom);
-  const Glyphs glyphs = read_columns(*model, line, 0, line.width(), zoom);
-  std::vector<Word> words = split_words(*this, glyphs, ink, line.width());
+  const auto glance_in = [=, this](engine::Precision precision) {
+    return split_words(*this, read_columns(*model, line, 0, line.width(), zoom, precision), ink,
+                       line.width());
+  };
+  std::vector<Word> words = glance_in(engine::Precision::quick);
   LineReading glance = reading_of(words, ink);
+  // On a scrawl rounding decides the letters, and in 8 bits each processor would read its own.
+  const bool is_scrawl = glance.score < kScrawlScore;
   glance.finish = [=, this, words = std::move(words)] {
-    return reading_of(split_words(*this, checked(*this, words, line, zoom), ink, line.width()),
-                      ink);
+    const auto precision = is_scrawl ? engine::Precision::exact : engine::Precision::quick;
+    const Glyphs glyphs =
+        checked(*this, is_scrawl ? glance_in(precision) : words, line, zoom, precision);
+    return reading_of(split_words(*this, glyphs, ink, line.width()), ink);
   };
   return glance;
 }

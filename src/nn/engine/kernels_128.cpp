@@ -19,13 +19,12 @@ struct Portable {
   static constexpr int kRows = 6;
   static constexpr int kVectors = 2;
 
-  static Floats fma(Floats a, Floats b, Floats c) { return a * b + c; }
   static Floats min(Floats a, Floats b) { return b < a ? b : a; }
   static Floats max(Floats a, Floats b) { return a < b ? b : a; }
 
   template <int kBytes>
   static Ints dot(Ints sum, Ints x, Ints weights) {
-    return Ints(fma(Floats(x), Floats(weights), Floats(sum)));
+    return Ints(Floats(x) * Floats(weights) + Floats(sum));
   }
 };
 

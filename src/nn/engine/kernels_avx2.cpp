@@ -7,10 +7,10 @@
 #include <numbers>
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
 #else
 #pragma GCC push_options
-#pragma GCC target("avx2,fma")
+#pragma GCC target("avx2")
 #endif
 
 #include "nn/engine/simd.hpp"
@@ -24,7 +24,6 @@ struct Avx2 {
   static constexpr int kRows = 6;
   static constexpr int kVectors = 2;
 
-  static Floats fma(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
   static Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
   static Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 
@@ -60,7 +59,7 @@ constexpr Kernels kKernels = Simd<Avx2>::kernels<2>("avx2");
 
 const octavo::engine::Kernels* octavo::engine::avx2_kernels() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return &kKernels;
+  if (__builtin_cpu_supports("avx2")) return &kKernels;
 #endif
   return nullptr;
 }

@@ -27,7 +27,6 @@ struct Avx512 {
   // The unmasked forms of these intrinsics draw false warnings from GCC 12.
   static constexpr __mmask16 kAll = 0xFFFF;
 
-  static Floats fma(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
   static Floats min(Floats a, Floats b) { return _mm512_maskz_min_ps(kAll, a, b); }
   static Floats max(Floats a, Floats b) { return _mm512_maskz_max_ps(kAll, a, b); }
 

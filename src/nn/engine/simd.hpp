@@ -5,7 +5,7 @@
 ///
 ///     Floats, Ints      vectors of 32-bit lanes
 ///     kRows, kVectors   the pixels and the vectors of outputs whose sums fit in its registers
-///     fma, min, max
+///     min, max
 ///     dot<kBytes>       sum + the products of the numbers in each lane
 ///     narrow<kBytes>    stores each lane as an integer of that size
 ///     store_first       optional: stores the first lanes only
@@ -45,6 +45,9 @@ class Simd {
   static constexpr float kLowest = std::numeric_limits<float>::lowest();
   static_assert(kRows <= kMostRows && sizeof(Floats) <= kSlack);
 
+  /// Rounded twice, as WebAssembly must. Fused, it would now and then move an edge of a line, and
+  /// boxes would depend on the processor.
+  static Floats multiply_add(Floats a, Floats b, Floats c) { return a * b + c; }
   static Floats all(float value) { return value - Floats{}; }
 
   template <class T = Floats>
@@ -73,7 +76,7 @@ class Simd {
   /// The coefficients run from the highest power down.
   static Floats polynomial(Floats x, float first, auto... rest) {
     Floats sum = all(first);
-    ((sum = Isa::fma(sum, x, all(rest))), ...);
+    ((sum = multiply_add(sum, x, all(rest))), ...);
     return sum;
   }
 
@@ -96,14 +99,14 @@ class Simd {
     if constexpr (kKind == sigmoid) return 1 / (1 + exp(-x));
     if constexpr (kKind == swish) return x / (1 + exp(-x));
     if constexpr (kKind == hard_swish)
-      return x * Simd::clamp(Isa::fma(x, all(1.0F / 6), all(0.5F)), 0, 1);
+      return x * Simd::clamp(multiply_add(x, all(1.0F / 6), all(0.5F)), 0, 1);
     if constexpr (kKind == gelu) {
       // A minimax fit to the normal distribution, which leaves GELU within 6e-4.
       const Floats near = Simd::clamp(x, -3.6F, 3.6F);
       const Floats slope =
           polynomial(near * near, -4.82752107e-07F, 2.67003731e-05F, -0.000616266525F,
                      0.00785212547F, -0.062640278F, 0.396584369F);
-      return x * Isa::fma(near, slope, all(0.5F));
+      return x * multiply_add(near, slope, all(0.5F));
     }
   }
 
@@ -170,7 +173,7 @@ class Simd {
     if constexpr (kBytes == sizeof(float)) {
       std::memcpy(output, input, sizeof(Floats));
     } else {
-      const Floats scaled = Isa::fma(load(input), factor, offset);
+      const Floats scaled = multiply_add(load(input), factor, offset);
       Isa::template narrow<kBytes>(__builtin_convertvector(scaled, Ints), output);
     }
   }
@@ -239,7 +242,7 @@ class Simd {
           if (r >= rows) break;
           const Floats sum =
               kBytes == 4 ? Floats(sums[r][v]) : __builtin_convertvector(sums[r][v], Floats);
-          const Floats y = Isa::fma(sum, factor, offset);
+          const Floats y = multiply_add(sum, factor, offset);
           store(output + at, residual ? y + load(residual + at) : Isa::max(y, floor),
                 outputs - channel);
         }
@@ -285,7 +288,7 @@ class Simd {
               kMaximum ? Floats{} : load(row.weights + (y * row.x.size + x) * channels + c);
           OCTAVO_UNROLL for (int i = 0; i < kCount; ++i) {
             const Floats value = load(input + i * step);
-            sums[i] = kMaximum ? Isa::max(sums[i], value) : Isa::fma(value, weight, sums[i]);
+            sums[i] = kMaximum ? Isa::max(sums[i], value) : multiply_add(value, weight, sums[i]);
           }
         }
       }
@@ -323,7 +326,7 @@ class Simd {
       for (int copy = 0; copy < zoom; ++copy, input += channels, output += channels) {
         for (int c = 0; c < channels; c += kLanes) {
           const Floats added = residual ? load(residual + c) : Floats{};
-          store(output + c, Isa::fma(load(input + c), load(gate + c), added), channels - c);
+          store(output + c, multiply_add(load(input + c), load(gate + c), added), channels - c);
         }
       }
     }
@@ -336,12 +339,13 @@ class Simd {
       std::ptrdiff_t i = 0;
       for (; i + 4 <= count; i += 4) {
         OCTAVO_UNROLL for (int k = 0; k < 4; ++k) {
-          sums[k] = Isa::fma(all(factors[(i + k) * factor_stride]),
-                             load(rows + (i + k) * stride + j), sums[k]);
+          sums[k] = multiply_add(all(factors[(i + k) * factor_stride]),
+                                 load(rows + (i + k) * stride + j), sums[k]);
         }
       }
       for (; i < count; ++i) {
-        sums[0] = Isa::fma(all(factors[i * factor_stride]), load(rows + i * stride + j), sums[0]);
+        sums[0] =
+            multiply_add(all(factors[i * factor_stride]), load(rows + i * stride + j), sums[0]);
       }
       store(output + j, (sums[0] + sums[1]) + (sums[2] + sums[3]), width - j);
     }
