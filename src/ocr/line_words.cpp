@@ -45,11 +45,6 @@ char32_t code_point(const Glyph& glyph) {
   return glyph.text.empty() ? 0 : next_code_point(glyph.text, at);
 }
 
-bool is_spaced_letter(const Glyph& glyph) {
-  const char32_t c = code_point(glyph);
-  return utf8proc_category_string(static_cast<int>(c))[0] == 'L' && !is_unspaced(c);
-}
-
 /// In monospaced type a stop sits in the middle of its cell, and the blank before it passes for a
 /// space. But it is one cell from the word's last letter, where a space would make that two.
 bool is_stop_of_word(const Glyphs& glyphs, std::size_t i, double pitch) {
@@ -69,7 +64,6 @@ std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, co
   // The model's probability of a space:
   constexpr double kOddChance = 0.3;
   constexpr double kSuspected = 0.02;
-  constexpr double kFaintChance = 0.005;
   constexpr double kAnyChance = 0.001;
   if (glyphs.empty()) return {};
   std::vector<LineInk::Gap> gaps(glyphs.size());
@@ -88,13 +82,9 @@ std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, co
   for (std::size_t i = 0; i < glyphs.size(); ++i) {
     const Glyph& glyph = glyphs[i];
     const double excess = static_cast<double>(gaps[i].width() - usual) / kLineHeight;
-    // In print so clean that letters stand apart, thrice their usual gap is telling. Digits and
-    // marks have wide margins of their own.
-    const bool parts_letters = usual > 2 && gaps[i].width() >= 3 * usual && i > 0 &&
-                               is_spaced_letter(glyph) && is_spaced_letter(glyphs[i - 1]);
     const bool spaced = (glyph.spaced || excess > kSurelySpace ||
                          (excess >= reader.gap_ratio && glyph.space > kSuspected) ||
-                         (parts_letters && glyph.space > kFaintChance) ||
+
                          (reader.eager_spaces && glyph.space > kAnyChance)) &&
                         !is_stop_of_word(glyphs, i, pitch);
     const bool odd =

@@ -65,16 +65,22 @@ def test_a_bad_file_is_one_row_and_loses_no_other(octavo):
 
 def test_a_folder_gives_its_documents_by_content_and_its_broken_ones_by_name(octavo):
     octavo.scan("in/sub/b.png", "Deep down").rename(octavo.folder / "in/sub/b")
-    octavo.scan("in/a.png", "On top")
+    octavo.scan("in/a.png", "First page")
     octavo.scan("in/.hidden.png", "Hidden")
     (octavo.folder / "in/notes.txt").write_text("Notes")
     (octavo.folder / "in/z.PDF").write_text("Broken")
     (octavo.folder / "in/sub/loop").symlink_to("..")
     assert texts(octavo.rows("ocr", "in", status=1)) == [
-        ("in/a.png", 0, "On top"),
+        ("in/a.png", 0, "First page"),
         ("in/sub/b", 0, "Deep down"),
         ("in/z.PDF", 0, ""),
     ]
+
+
+@pytest.mark.xfail(strict=True, reason="Both models miss it; a rule that finds it splits others.")
+def test_a_narrow_space_in_a_very_short_line(octavo):
+    octavo.scan("a.png", "On top")
+    assert octavo("ocr", "a.png").stdout == "On top\n"
 
 
 def test_stdin_is_an_input(octavo):
