@@ -164,7 +164,11 @@ std::vector<TextRegion> find_text_lines(const ImageModel& detector, const Pixmap
   const double least =
       resolution > 0 ? std::min(kLeastScale, kLeastResolution / resolution) : kLeastScale;
   const double fitting = kFirstSide / std::max(page.width(), page.height());
-  return detect(detector, page, std::clamp(fitting, least, kMostScale));
+  const double scale = std::clamp(fitting, least, kMostScale);
+  std::vector<TextRegion> lines = detect(detector, page, scale);
+  // Without its blank margins, a lone line of large print may fill the detector's view unseen.
+  if (lines.empty()) lines = detect(detector, page, scale / 2);
+  return lines;
 }
 
 }  // namespace octavo
