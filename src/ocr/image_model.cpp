@@ -19,13 +19,14 @@ void normalize(const Pixmap& pixels, const Normalization& normalization, float* 
   }
   const int channels = pixels.channels();
   const int green = channels / 3;
-  const int blue = 2 * green;
+  const int first = normalization.red_first ? 0 : 2 * green;
+  const int last = 2 * green - first;
   for (int y = 0; y < pixels.height(); ++y) {
     const std::uint8_t* pixel = pixels.row(y);
     for (int x = pixels.width(); x > 0; --x, pixel += channels, output += step) {
-      output[0] = tables[0][pixel[blue]];
+      output[0] = tables[0][pixel[first]];
       output[plane] = tables[1][pixel[green]];
-      output[2 * plane] = tables[2][pixel[0]];
+      output[2 * plane] = tables[2][pixel[last]];
     }
   }
 }

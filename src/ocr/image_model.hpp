@@ -11,10 +11,11 @@
 
 namespace octavo {
 
-/// How a model wants its pixels: as B, G, R, each (value / 255 - mean) / deviation.
+/// How a model wants its pixels: each channel as (value / 255 - mean) / deviation.
 struct Normalization {
   std::array<float, 3> mean;
   std::array<float, 3> deviation;
+  bool red_first = false;  ///< R, G, B, and not B, G, R.
 };
 
 /// ImageNet's figures for R, G, B. Paddle's models were trained with them on B, G, R, in place.
