@@ -16,6 +16,7 @@ namespace octavo {
 
 struct Step;
 class RunState;
+class Stage;
 
 /// One row's visit to one stage.
 class Call {
@@ -33,6 +34,7 @@ class Call {
   /// It may hold a failure: the stage decides what that means.
   Value optional_input(std::string_view parameter) const;
 
+  const Stage& stage() const;
   const Row& row() const { return *row_; }
   /// The source's name, or "memory".
   std::string path() const;
@@ -48,8 +50,15 @@ class Call {
         shared_model(key, [&]() -> std::shared_ptr<const void> { return load(); }));
   }
 
+  /// The one T that all calls of this stage share during this run, from any thread.
+  template <class T>
+  T& run_state() const {
+    return *static_cast<T*>(shared_state([] { return std::make_shared<T>(); }));
+  }
+
  private:
   friend struct Step;
+  void* shared_state(const std::function<std::shared_ptr<void>()>& make) const;
   std::shared_ptr<const void> shared_model(
       const std::string& key, const std::function<std::shared_ptr<const void>()>& load) const;
 
@@ -69,6 +78,9 @@ struct Output {
 using Outputs = std::vector<Output>;
 
 /// A file that has been opened. Pages are read later, on any thread, in any order.
+///
+/// Several rows may share one opened file, so `read` must take whatever concerns the row, such as
+/// its path and other columns, from its own Call, and never keep the Call that opened the file.
 struct Pages {
   int count = 0;
   std::function<Outputs(int page, const Call&)> read;
@@ -77,6 +89,11 @@ struct Pages {
 /// Runs `body(0)` to `body(count - 1)`, sharing them with any workers of the run that are idle.
 /// Rethrows the failure of the lowest index. Outside a run it is a plain loop.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+
+/// Runs `wait`, which blocks on something other than the CPU, such as a server, and lends this
+/// thread's core to other pages meanwhile. Hold no lock across it. A run has a spare thread for
+/// each unit of its stages' `maxConcurrency` parameters, so that so many waits can overlap.
+void step_aside(const std::function<void()>& wait);
 
 /// Throws Cancelled if this thread's run was cancelled. `parallel_for` calls it before each index.
 void check_cancelled();

@@ -16,28 +16,31 @@ namespace octavo {
 
 class Row;
 class Value;
+struct VisualExtractorOutput;
 using List = std::vector<Value>;
 
 /// Every kind of Value: its enumerator, its C++ type, and the name that users see.
-#define OCTAVO_KINDS(KIND)                          \
-  KIND(boolean, bool, "boolean")                    \
-  KIND(integer, std::int64_t, "integer")            \
-  KIND(number, double, "number")                    \
-  KIND(string, std::string, "string")               \
-  KIND(bytes, Bytes, "bytes")                       \
-  KIND(list, List, "list")                          \
-  KIND(record, Row, "record")                       \
-  KIND(box, Box, "Box")                             \
-  KIND(image, Image, "Image")                       \
-  KIND(document, Document, "Document")              \
-  KIND(boxes, DetectorOutput, "DetectorOutput")     \
-  KIND(entity, Entity, "Entity")                    \
-  KIND(ner, NerOutput, "NerOutput")                 \
-  KIND(script, ScriptOutput, "ScriptOutput")        \
-  KIND(placement, ImagePlacement, "ImagePlacement") \
-  KIND(pdf, PdfDocument, "PdfDocument")             \
-  KIND(chunks, TextChunks, "TextChunks")            \
-  KIND(embeddings, EmbeddingsOutput, "EmbeddingsOutput")
+#define OCTAVO_KINDS(KIND)                               \
+  KIND(boolean, bool, "boolean")                         \
+  KIND(integer, std::int64_t, "integer")                 \
+  KIND(number, double, "number")                         \
+  KIND(string, std::string, "string")                    \
+  KIND(bytes, Bytes, "bytes")                            \
+  KIND(list, List, "list")                               \
+  KIND(record, Row, "record")                            \
+  KIND(box, Box, "Box")                                  \
+  KIND(image, Image, "Image")                            \
+  KIND(document, Document, "Document")                   \
+  KIND(boxes, DetectorOutput, "DetectorOutput")          \
+  KIND(entity, Entity, "Entity")                         \
+  KIND(ner, NerOutput, "NerOutput")                      \
+  KIND(script, ScriptOutput, "ScriptOutput")             \
+  KIND(placement, ImagePlacement, "ImagePlacement")      \
+  KIND(pdf, PdfDocument, "PdfDocument")                  \
+  KIND(chunks, TextChunks, "TextChunks")                 \
+  KIND(embeddings, EmbeddingsOutput, "EmbeddingsOutput") \
+  KIND(extract, ExtractorOutput, "ExtractorOutput")      \
+  KIND(visual_extract, VisualExtractorOutput, "VisualExtractorOutput")
 
 #define OCTAVO_KIND(name, type, label) name,
 enum class Kind : std::uint8_t { null, OCTAVO_KINDS(OCTAVO_KIND) };
@@ -127,6 +130,25 @@ class Value {
 
   Kind kind_ = Kind::null;
   std::shared_ptr<const void> data_;
+};
+
+/// A record like those of schema.hpp. It stands here because it holds a Value.
+struct VisualExtractorOutput {
+  std::string path;
+  std::string json_data;
+  std::string type;
+  std::string exception;
+  double processing_time = 0;  ///< Seconds.
+  Value data;                  ///< `json_data`, parsed; null in a failure.
+
+  static void fields(auto&& field) {
+    field("path", &VisualExtractorOutput::path);
+    field("json_data", &VisualExtractorOutput::json_data);
+    field("type", &VisualExtractorOutput::type);
+    field("exception", &VisualExtractorOutput::exception);
+    field("processing_time", &VisualExtractorOutput::processing_time);
+    field("data", &VisualExtractorOutput::data);
+  }
 };
 
 /// Named values, in the order in which they were first set.

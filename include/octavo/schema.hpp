@@ -216,6 +216,22 @@ struct EmbeddingsOutput {
   }
 };
 
+struct ExtractorOutput {
+  std::string path;
+  std::string data;  ///< JSON text.
+  std::string type;
+  std::string exception;
+  double processing_time = 0;  ///< Seconds.
+
+  static void fields(auto&& field) {
+    field("path", &ExtractorOutput::path);
+    field("data", &ExtractorOutput::data);
+    field("type", &ExtractorOutput::type);
+    field("exception", &ExtractorOutput::exception);
+    field("processing_time", &ExtractorOutput::processing_time);
+  }
+};
+
 /// The one `exception` that is no failure: it means "nothing to do", and passes down unchanged.
 inline constexpr std::string_view kNoEmbeddedImages = "This page has no embedded images to read.";
 

@@ -33,6 +33,8 @@ struct Rules {
   Kind writes = Kind::null;          ///< It names an extra output column of this kind.
   bool required = false;             ///< It may not be empty.
   bool secret = false;               ///< It is never saved or shown.
+  bool address = false;              ///< Documents are sent there. See Stage::has_foreign_address.
+  bool json = false;                 ///< It is JSON text, and may be given as an object instead.
   bool advanced = false;             ///< Forms tuck it away.
 };
 

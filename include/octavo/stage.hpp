@@ -36,6 +36,11 @@ class Stage {
   const Behaviour& behaviour() const { return behaviour_; }
   const StageSettings& settings() const { return settings_; }
 
+  /// Whether the stage came from a pipeline file, which anyone may have written, and its `address`
+  /// parameter has not been set since. Such an address is sent no secret from the environment.
+  bool has_foreign_address() const { return foreign_address_; }
+
+  Stage with_foreign_address() const;
   Stage with(StageSettings settings) const;
   /// This stage with one option changed, given in the unit of the stage's dialect.
   Stage with(std::string_view parameter, const Value& value) const;
@@ -49,6 +54,7 @@ class Stage {
   Row options_;
   Behaviour behaviour_;
   StageSettings settings_;
+  bool foreign_address_ = false;
 };
 
 }  // namespace octavo

@@ -18,7 +18,8 @@ const comment = (text) => `/** ${text.replaceAll('*/', '*\\/')} */`
 /** @type {(type: string) => string} */
 function fieldType(type) {
   if (type.startsWith('array<')) return `${fieldType(type.slice('array<'.length, -1))}[]`
-  return { int: 'number', double: 'number', binary: 'Uint8Array<ArrayBuffer>' }[type] ?? type
+  const binary = 'Uint8Array<ArrayBuffer>'
+  return { int: 'number', double: 'number', binary, variant: 'unknown' }[type] ?? type
 }
 
 /** @param {Registry} registry */

@@ -34,6 +34,10 @@ export interface ParamSpec {
   writes: Kind | null
   required: boolean
   secret: boolean
+  /** Documents are sent there. */
+  address: boolean
+  /** It is JSON text, and may be given as an object instead. */
+  json: boolean
   advanced: boolean
 }
 

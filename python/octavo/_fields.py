@@ -23,12 +23,16 @@ class Record:
 
 def annotation(type_name: str) -> str:
     """Python's spelling of a type in `SCHEMAS`."""
+    if type_name == "variant":
+        return "Any"
     if type_name.startswith("array<"):
         return f"list[{annotation(type_name[len('array<') : -1])}]"
     return _PLAIN[type_name].__name__ if type_name in _PLAIN else f"records.{type_name}"
 
 
 def _field(type_name: str) -> Any:
+    if type_name == "variant":
+        return field(default=None)
     if type_name in _PLAIN:
         return field(default=_PLAIN[type_name](), repr=type_name != "binary")
     return field(default_factory=globals().get(type_name, list))

@@ -41,6 +41,8 @@ Value Call::optional_input(std::string_view parameter) const {
   return source == step_->optional_inputs.end() ? Value() : read(*step_, *source, *run_, *row_);
 }
 
+const Stage& Call::stage() const { return step_->stage; }
+
 std::string Call::path() const {
   const Value named = row_->at_path(step_->option("pathCol"));
   if (named.kind() == Kind::string) return named.get<std::string>();
@@ -52,6 +54,10 @@ std::string Call::path() const {
 std::optional<int> Call::page() const { return page_in(*row_, step_->option("pageCol")); }
 
 const std::string& Call::password() const { return run_->options().password; }
+
+void* Call::shared_state(const std::function<std::shared_ptr<void>()>& make) const {
+  return run_->state(*step_, make);
+}
 
 std::shared_ptr<const void> Call::shared_model(
     const std::string& key, const std::function<std::shared_ptr<const void>()>& load) const {

@@ -17,6 +17,15 @@ constexpr std::chrono::milliseconds kLongestWait{50};
 
 thread_local Crew* current_crew = nullptr;
 
+std::exception_ptr failure_of(const auto& work) {
+  try {
+    work();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
 }  // namespace
 
 struct Crew::Loop {
@@ -26,6 +35,7 @@ struct Crew::Loop {
   std::size_t running = 0;
   std::exception_ptr failure;
   std::size_t failed_at = 0;
+  bool owner_waits = false;
 };
 
 std::size_t Crew::size_for(int threads) {
@@ -41,7 +51,9 @@ std::size_t Crew::size_for(int threads) {
 #endif
 }
 
-Crew::Crew(std::size_t size, Task task) : task_(std::move(task)) {
+Crew::Crew(std::size_t cores, std::size_t spare_threads, Task task)
+    : task_(std::move(task)), free_cores_(static_cast<std::ptrdiff_t>(cores)) {
+  const std::size_t size = cores > 0 ? cores + spare_threads : 0;
   try {
     const Lock held = lock();
     while (threads_.size() < size) threads_.emplace_back(&Crew::work, this);
@@ -79,15 +91,33 @@ void Crew::work() {
   current_crew = this;
   Lock held = lock();
   while (!cancelled_) {
-    if (task_(held)) {
-      work_.notify_all();
-      ended_.notify_all();
-    } else if (!loops_.empty()) {
-      take_turn(*loops_.front(), held);
-    } else {
-      work_.wait(held);
-    }
+    if (free_cores_ <= returning_ || !take_work(held)) work_.wait(held);
   }
+}
+
+bool Crew::take_work(Lock& lock) {
+  --free_cores_;
+  const bool did_task = task_(lock);
+  const bool helps = !did_task && !loops_.empty();
+  if (helps) take_turn(*loops_.front(), lock);
+  ++free_cores_;
+  if (did_task || (helps && returning_ > 0)) work_.notify_all();
+  if (did_task) ended_.notify_all();
+  return did_task || helps;
+}
+
+void Crew::step_aside(const std::function<void()>& wait) {
+  Lock held = lock();
+  ++free_cores_;
+  work_.notify_all();
+  held.unlock();
+  const std::exception_ptr failure = failure_of(wait);
+  held.lock();
+  ++returning_;
+  work_.wait(held, [&] { return free_cores_ > 0; });
+  --returning_;
+  --free_cores_;
+  if (failure) std::rethrow_exception(failure);
 }
 
 void Crew::share(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -96,7 +126,13 @@ void Crew::share(std::size_t count, const std::function<void(std::size_t)>& body
   loops_.push_back(&loop);
   work_.notify_all();
   while (loop.next < loop.count) take_turn(loop, held);
-  work_.wait(held, [&] { return loop.running == 0; });
+  if (loop.running > 0) {
+    // Helpers that have stepped aside need this core to come back. The last hands over its own.
+    loop.owner_waits = true;
+    ++free_cores_;
+    work_.notify_all();
+    work_.wait(held, [&] { return loop.running == 0; });
+  }
   if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
@@ -105,13 +141,10 @@ void Crew::take_turn(Loop& loop, Lock& lock) {
   if (loop.next == loop.count) loops_.remove(&loop);
   ++loop.running;
   lock.unlock();
-  std::exception_ptr failure;
-  try {
+  std::exception_ptr failure = failure_of([&] {
     check_cancelled();
     loop.body(index);
-  } catch (...) {
-    failure = std::current_exception();
-  }
+  });
   lock.lock();
   if (failure && (!loop.failure || index < loop.failed_at)) {
     loop.failure = std::move(failure);
@@ -119,7 +152,10 @@ void Crew::take_turn(Loop& loop, Lock& lock) {
     loop.next = loop.count;
     loops_.remove(&loop);
   }
-  if (--loop.running == 0 && loop.next == loop.count) work_.notify_all();
+  if (--loop.running == 0 && loop.owner_waits) {
+    --free_cores_;
+    work_.notify_all();
+  }
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -131,6 +167,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
     check_cancelled();
     body(index);
   }
+}
+
+void step_aside(const std::function<void()>& wait) {
+  current_crew != nullptr ? current_crew->step_aside(wait) : wait();
 }
 
 void check_cancelled() {

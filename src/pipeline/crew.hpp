@@ -13,6 +13,9 @@ namespace octavo {
 
 /// A run's worker threads. Each takes the runner's tasks while there are any, and otherwise helps
 /// with another worker's `parallel_for`.
+///
+/// A thread works only while it has one of the run's cores. Spare threads take those that others
+/// give up to wait for a server.
 class Crew {
  public:
   using Lock = std::unique_lock<std::mutex>;
@@ -23,7 +26,7 @@ class Crew {
   /// no threads there are none, and `wait` does the work.
   static std::size_t size_for(int threads);
 
-  Crew(std::size_t size, Task task);
+  Crew(std::size_t cores, std::size_t spare_threads, Task task);
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
   ~Crew();
@@ -39,11 +42,13 @@ class Crew {
   bool cancelled() const { return cancelled_; }
 
   void share(std::size_t count, const std::function<void(std::size_t)>& body);
+  void step_aside(const std::function<void()>& wait);
 
  private:
   struct Loop;
 
   void work();
+  bool take_work(Lock& lock);
   void stop();
   void take_turn(Loop& loop, Lock& lock);
 
@@ -52,6 +57,8 @@ class Crew {
   std::condition_variable work_;
   std::condition_variable ended_;
   std::list<Loop*> loops_;  ///< Those with indices left.
+  std::ptrdiff_t free_cores_;
+  std::ptrdiff_t returning_ = 0;  ///< Threads that have waited, and come first for a core.
   std::atomic<bool> cancelled_ = false;
   std::vector<std::thread> threads_;
 };

@@ -39,6 +39,7 @@ Stage read_descriptor(const Value& value) {
   if (type.empty()) fail<ConfigError>("The stage {} has no `type`.", to_json(value));
   const auto runtime = setting<Row>(*descriptor, "runtime", {});
   return Stage(type, setting<Row>(*descriptor, "options", {}), Dialect::typescript)
+      .with_foreign_address()
       .with({.id = setting<std::string>(*descriptor, "id", ""),
              .enabled = setting(*descriptor, "enabled", true),
              .when = (*descriptor)["when"],

@@ -56,6 +56,13 @@ std::shared_ptr<const void> RunState::model(
   return entry->model;
 }
 
+void* RunState::state(const Step& step, const std::function<std::shared_ptr<void>()>& make) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<void>& state = states_[&step];
+  if (!state) state = make();
+  return state.get();
+}
+
 Pages RunState::shared_pages(const Step& step, const Bytes& file,
                              const std::function<Pages()>& open) {
   {

@@ -14,6 +14,19 @@ namespace {
 /// costs little, and keeps one slow page from idling the other cores.
 constexpr std::size_t kWindowPerWorker = 8;
 
+/// The same for each request that may be under way, so that one slow reply does not stop the rest.
+constexpr std::size_t kWindowPerWait = 4;
+
+/// How many waits for a server may overlap. See `step_aside`.
+std::size_t overlapping_waits(const std::vector<Step>& steps) {
+  std::size_t waits = 0;
+  for (const Step& step : steps) {
+    const auto* limit = step.stage.options()["maxConcurrency"].get_if<std::int64_t>();
+    if (limit != nullptr && *limit > 0) waits += *limit;
+  }
+  return waits;
+}
+
 /// Gives each `barrier` stage a step before it that only waits.
 std::vector<Step> with_barriers(std::vector<Step> steps) {
   std::vector<Step> all;
@@ -34,9 +47,10 @@ Runner::Runner(std::vector<Step> steps, RowSource source, RunOptions options)
     : steps_(with_barriers(std::move(steps))),
       run_(std::move(options)),
       workers_(Crew::size_for(run_.options().threads)),
-      window_(std::max<std::size_t>(2, kWindowPerWorker * workers_)),
+      window_(std::max<std::size_t>(
+          2, kWindowPerWorker * workers_ + kWindowPerWait * overlapping_waits(steps_))),
       source_(std::move(source)),
-      crew_(workers_, [this](Crew::Lock& lock) { return work(lock); }) {}
+      crew_(workers_, overlapping_waits(steps_), [this](Crew::Lock& lock) { return work(lock); }) {}
 
 std::optional<Row> Runner::next() try {
   for (;;) {

@@ -46,6 +46,8 @@ Row describe_param(const Param& param) {
           {"writes", kind_or_null(rules.writes)},
           {"required", rules.required},
           {"secret", rules.secret},
+          {"address", rules.address},
+          {"json", rules.json},
           {"advanced", rules.advanced}};
 }
 
@@ -56,6 +58,8 @@ std::string type_name() {
     return std::string(kind_name(kind_of<T>));
   } else if constexpr (std::is_same_v<T, std::string>) {
     return "string";
+  } else if constexpr (std::is_same_v<T, Value>) {
+    return "variant";
   } else if constexpr (std::is_arithmetic_v<T>) {
     return std::is_same_v<T, bool> ? "boolean" : std::is_integral_v<T> ? "int" : "double";
   } else if constexpr (requires { typename T::value_type; }) {

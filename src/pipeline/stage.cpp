@@ -66,6 +66,7 @@ class Checker {
   }
 
   Value string(const Value& value) const {
+    if (rules_.json && value.kind() == Kind::record) return to_json(value);
     const auto* text = value.get_if<std::string>();
     if (rules_.required && (value.is_null() || (text != nullptr && text->empty()))) {
       fail("needs a value.");
@@ -155,6 +156,12 @@ Stage::Stage(SpecPtr spec, const Row& options, Dialect dialect)
 Stage::Stage(std::string_view type, const Row& options, Dialect dialect)
     : Stage(find_stage(type), options, dialect) {}
 
+Stage Stage::with_foreign_address() const {
+  Stage changed = *this;
+  changed.foreign_address_ = true;
+  return changed;
+}
+
 Stage Stage::with(StageSettings settings) const {
   Stage changed = *this;
   changed.settings_ = std::move(settings);
@@ -171,7 +178,10 @@ Stage Stage::with(std::string_view parameter, const Value& value) const {
     options.set("inputCols", parameter == "inputCol" ? Value(changed) : Value(*columns));
   }
   if (columns == nullptr || parameter != "inputCol") options.set(parameter, value);
-  return Stage(spec_, options, dialect_).with(settings_);
+  Stage changed = Stage(spec_, options, dialect_).with(settings_);
+  const Param* param = spec_->param(parameter);
+  changed.foreign_address_ = foreign_address_ && (param == nullptr || !param->rules.address);
+  return changed;
 }
 
 Row Stage::joined(Row own, const Row& common) {

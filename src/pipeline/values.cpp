@@ -40,6 +40,8 @@ void read(T& target, const Value& value) {
     target = static_cast<int>(number);
   } else if constexpr (std::is_same_v<T, double>) {
     target = value.number();
+  } else if constexpr (std::is_same_v<T, Value>) {
+    target = value;
   } else if constexpr (std::is_same_v<T, PicturePtr>) {
     const auto& file = value.get<Bytes>();
     if (file.size() > 0) target = image_from_bytes(file).data;

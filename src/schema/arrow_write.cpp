@@ -42,7 +42,7 @@ Node node_for(std::string name, bool nullable) {
     T::fields([&]<class F>(const char* field, F T::*) {
       node.children.push_back(node_for<F>(field, std::is_same_v<T, EmbeddingsOutput>));
     });
-  } else if constexpr (std::is_same_v<T, std::string>) {
+  } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Value>) {
     node.format = "u";
   } else if constexpr (Binary<T>) {
     node.format = "z";
@@ -79,6 +79,8 @@ void add(Node& node, const T& value, bool valid = true) {
     // Arrow's text must be UTF-8, which a file's name need not be.
     for (std::size_t at = 0; at < value.size();) append_utf8(node.data, next_code_point(value, at));
     end_element(node, node.data.size());
+  } else if constexpr (std::is_same_v<T, Value>) {
+    return add(node, to_json(value), valid);
   } else if constexpr (std::is_same_v<T, PicturePtr>) {
     return add(node, value ? value->encoded() : Bytes(), valid);
   } else if constexpr (std::is_same_v<T, Bytes>) {

@@ -27,7 +27,7 @@ std::string spark_type(const std::string& name) {
 TEST(Goldens, SchemasAreScaleDps) {
   const Value golden = read_json("tests/goldens/schemas.json");
   for (const std::string name : {"Box", "Image", "Document", "DetectorOutput", "NerOutput",
-                                 "PdfDocument", "EmbeddingsOutput"}) {
+                                 "PdfDocument", "EmbeddingsOutput", "ExtractorOutput"}) {
     EXPECT_EQ(spark_type(name), golden[name]["simple"].get<std::string>());
   }
   EXPECT_EQ("struct<value:" + spark_type("Entity") + ">",
