@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, Any
 from urllib.parse import quote
 from weakref import WeakValueDictionary
 
-from ._plan import Options, Plan
-from .stage import Stage
-
 #: A struct with this one field stands for the file at that URI.
 REFERENCE = "octavo_file"
-
-#: The most pages that travel together. More would save little, and balance the load worse.
-_MAX_RUN = 32
 
 
 def is_reference(data_type: Any) -> bool:
@@ -53,26 +47,3 @@ class Files:
             source = f"{'s3' if scheme in ('s3a', 's3n') else scheme}:{quote(rest, '/:@')}"
             pyarrow.fs.copy_files(source, copy.name)
         return Path(copy.name), copy
-
-
-def page_runs(batches: Iterable[Any], reader: Stage, password: str, tasks: int) -> Iterator[Any]:
-    """For each `path`, its pages in runs. One that `reader` cannot open has a run of null."""
-    import pyarrow as pa
-
-    plan = Plan([reader], Options(threads=1, password=password))
-    schema = pa.schema({"path": pa.string(), "pages": pa.list_(pa.int32())})
-    files = Files()
-    for batch in batches:
-        runs: list[dict[str, Any]] = []
-        for uri in batch["path"].to_pylist():
-            content, _copy = files.local(uri)
-            rows = [row for _, row in plan.run(iter([{"content": content}]))]
-            if len(rows) == 1 and rows[0].field("image").exception:
-                runs.append({"path": uri, "pages": None})
-                continue
-            pages = [row.field("page") for row in rows]
-            size = max(1, min(_MAX_RUN, len(pages) // (4 * tasks)))
-            runs += [
-                {"path": uri, "pages": pages[i : i + size]} for i in range(0, len(pages), size)
-            ]
-        yield pa.RecordBatch.from_pylist(runs, schema)

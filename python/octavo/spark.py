@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +15,8 @@ from typing import TYPE_CHECKING, Any
 from . import _core
 from ._arrow import Layout, input_kinds, transform_batches
 from ._plan import Options, Plan
-from ._spark_files import REFERENCE, Files, is_reference, page_runs
+from ._spark_files import REFERENCE, Files, is_reference
+from ._spark_pages import PageCounter, spread_pages
 from .stage import Stage
 
 if TYPE_CHECKING:
@@ -44,6 +47,8 @@ def ScaleDPSession(
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         settings["spark.driver.host"] = settings["spark.driver.bindAddress"] = "127.0.0.1"
+        # Spark would make one task a core, and put all the largest files in the first.
+        settings["spark.sql.files.minPartitionNum"] = 8 * (os.cpu_count() or 1)
     if pyspark.__version__.startswith("3."):
         # Spark 4 bounds a batch in bytes. Spark 3 would put 10,000 files in one.
         settings["spark.sql.execution.arrow.maxRecordsPerBatch"] = 16
@@ -68,29 +73,19 @@ def read_pages(
     """A row for each page of the files at `path`, spread over the executors.
 
     `content` only names the file, which each executor opens for itself. `pages` and `pageLimit`
-    are as on PdfDataToImage. `partitions` is by default two for each of the cluster's cores.
+    are as on PdfDataToImage. `partitions` by default follows the number of the cluster's cores.
     """
     from pyspark.sql import functions as F
 
     from .stages import CLASSES
 
+    if partitions is not None and partitions < 1:
+        raise _core.ConfigError(f"`partitions` must be at least 1, not {partitions}.")
     reader = CLASSES["PdfToImage"](pages=pages, pageLimit=pageLimit, resolution=72)
-    if partitions is None:
-        context = getattr(spark, "_sc", None)  # Spark Connect has none.
-        partitions = 2 * context.defaultParallelism if context else 64
     paths = path if isinstance(path, list) else os.fspath(path)
-    files = spark.read.format("binaryFile").load(paths).select("path")
-    runs = files.mapInArrow(
-        lambda batches: page_runs(batches, reader, password, partitions),
-        "path string, pages array<int>",
-    )
-    # A task's pages of one file come together, so that it opens the file once.
-    spread = runs.repartition(partitions).sortWithinPartitions("path", "pages")
-    return spread.select(
-        "path",
-        F.explode_outer("pages").alias("page"),
-        F.struct(F.col("path").alias(REFERENCE)).alias("content"),
-    )
+    files = spark.read.format("binaryFile").load(paths)
+    spread = spread_pages(files, PageCounter(reader, password), partitions)
+    return spread.withColumn("content", F.struct(F.col("path").alias(REFERENCE)))
 
 
 def struct_type(kind: str) -> StructType:
@@ -220,11 +215,20 @@ class _Pass:
         from pyspark import TaskContext
 
         task = TaskContext.get()
+        if task:
+            _spare_the_collector()
         layout = self.layout(names, task.cpus() if task else 1)
         files = Files()
         named = (_renamed(batch, names) for batch in batches)
         for batch in transform_batches(layout, named, lambda row: files.open_in(row, references)):
             yield _renamed(batch, _positions(batch.num_columns))
+
+
+@cache
+def _spare_the_collector() -> None:
+    """A worker collects garbage after every task, and would walk all its modules each time."""
+    gc.collect()
+    gc.freeze()
 
 
 def _renamed(batch: Any, names: list[str]) -> Any:

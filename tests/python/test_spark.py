@@ -127,10 +127,26 @@ def test_read_pages_gives_the_rows_of_whole_files(spark, folder):
         PdfDataToImage(pageLimit=1).transform(read_pages(spark, folder))
 
 
+def test_a_few_files_need_no_shuffle_and_give_the_pages_that_many_would(
+    spark, folder, tmp_path, monkeypatch
+):
+    (tmp_path / "empty.pdf").touch()
+    write_blank_pdf(tmp_path / "a+b #1%20.pdf", 5)
+    paths = [str(folder), str(tmp_path)]
+    few = read_pages(spark, paths, pageLimit=4)
+    assert "Exchange" not in plan_of(few)
+    assert few.rdd.getNumPartitions() == 8  # A task a page.
+    monkeypatch.setattr("octavo._spark_pages._FEW_FILES", 0)
+    many = read_pages(spark, paths, pageLimit=4)
+    assert "Exchange" in plan_of(many)
+    assert few.dtypes == many.dtypes
+    assert sorted(few.collect()) == sorted(many.collect())
+
+
 def test_a_whole_file_stage_regroups_spread_pages(spark, folder):
     pipeline = PipelineModel([PdfDataToImage(), TesseractOcr(), SearchablePdf()])
     result = pipeline.transform(read_pages(spark, folder, partitions=3))
-    assert plan_of(result).count("MapInArrow") == 3  # To count the pages, to read, and to write.
+    assert plan_of(result).count("MapInArrow") == 2  # To read, and to write.
     written, corrupt, _ = by_page(result.collect())
     with pypdfium2.PdfDocument(bytes(written["pdf"]["data"])) as pdf:
         assert [page.get_textpage().get_text_range().strip() for page in pdf] == PAGES[:2]
