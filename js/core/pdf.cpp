@@ -26,6 +26,8 @@ class WebPdfium final : pdf::Heap {
 #undef OCTAVO_LINK
     link(malloc_, "malloc");
     link(free_, "free");
+    link(write_, "write");
+    link(read_, "read");
     api_.heap = this;
   }
 
@@ -44,16 +46,16 @@ class WebPdfium final : pdf::Heap {
   Address allocate(std::size_t size) const override { return malloc_(size); }
   void release(Address address) const override { free_(address); }
   void write(Address to, const void* from, std::size_t size) const override {
-    module_.call<void>("write", to, reinterpret_cast<Address>(from), size);
+    write_(to, from, size);
   }
-  void read(void* to, Address from, std::size_t size) const override {
-    module_.call<void>("read", reinterpret_cast<Address>(to), from, size);
-  }
+  void read(void* to, Address from, std::size_t size) const override { read_(to, from, size); }
 
   val module_;
   pdf::Pdfium api_;
   Address (*malloc_)(std::size_t) = nullptr;
   void (*free_)(Address) = nullptr;
+  void (*write_)(Address, const void*, std::size_t) = nullptr;
+  void (*read_)(void*, Address, std::size_t) = nullptr;
 };
 
 /// A file that is copied whole into PDFium's memory.

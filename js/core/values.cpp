@@ -11,6 +11,7 @@
 #include "base/fail.hpp"
 #include "imaging/codecs.hpp"
 #include "imaging/pictures.hpp"
+#include "octavo/json.hpp"
 
 namespace octavo::js {
 namespace {
@@ -36,6 +37,10 @@ Value read(const val& value, int depth) {
     const bool whole = number == std::trunc(number) && std::abs(number) <= kMaxSafeInteger;
     return whole ? Value(static_cast<std::int64_t>(number)) : Value(number);
   }
+  // One text crosses far more quickly than each field by itself.
+  if (const val json = host().call<val>("plainJson", value); json.isString()) {
+    return parse_json(json.as<std::string>());
+  }
   if (value.isArray()) {
     List items;
     for (const val& item : value) items.push_back(read(item, depth + 1));
@@ -52,6 +57,21 @@ Value read(const val& value, int depth) {
     entries.emplace_back(entry[0].as<std::string>(), read(entry[1], depth + 1));
   }
   return Row(std::move(entries));
+}
+
+/// Whether JSON text says all of it, as JavaScript would have it.
+bool is_plain(const Value& value) {
+  if (const auto* list = value.get_if<List>()) return std::ranges::all_of(*list, is_plain);
+  if (const auto* row = value.get_if<Row>()) {
+    return std::ranges::all_of(*row, is_plain, &Row::Entry::second);
+  }
+  if (const auto* number = value.get_if<double>()) return std::isfinite(*number);
+  const Kind kind = value.kind();
+  return kind != Kind::bytes && kind != Kind::image && kind != Kind::pdf && kind != Kind::ner;
+}
+
+val through_json(const Value& value) {
+  return val::global("JSON").call<val>("parse", to_json(value));
 }
 
 struct Writer {
@@ -82,7 +102,6 @@ struct Writer {
     for (const T& item : items) array.call<void>("push", write(item));
     return array;
   }
-  static val write(const NerOutput& ner) { return write<>(in_units(ner, OffsetUnit::utf16)); }
   template <Record T>
   static val write(const T& record) {
     val object = val::object();
@@ -111,6 +130,11 @@ Bytes file_of(const Image& image) {
 Value from_js(const val& value) { return read(value, 0); }
 
 val to_js(const Value& value) {
+  if (const auto* ner = value.get_if<NerOutput>()) {
+    return through_json(in_units(*ner, OffsetUnit::utf16));
+  }
+  const bool has_parts = value.kind() >= Kind::list;
+  if (has_parts && is_plain(value)) return through_json(value);
   return value.visit([](const auto& content) { return Writer::write(content); });
 }
 

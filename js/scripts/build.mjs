@@ -42,7 +42,7 @@ async function generate() {
       WebAssembly.instantiate(binary, imports).then(({ instance }) => receive(instance)),
   })
   await mkdir(join(here, 'src/generated'), { recursive: true })
-  for (const [name, text] of generatedFiles(core.registry({}).value)) {
+  for (const [name, text] of generatedFiles(core.registry(null).value)) {
     await writeFile(join(here, 'src/generated', name), text)
   }
 }

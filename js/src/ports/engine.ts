@@ -9,7 +9,15 @@ export interface Span {
 
 /** A module's memory. Views of it go stale when it grows, so each is made when it is needed. */
 export class Heap {
+  #bytes = new Uint8Array()
+
   constructor(readonly memory: WebAssembly.Memory) {}
+
+  /** All of it, until it next grows. */
+  get bytes(): Uint8Array {
+    if (this.#bytes.length === 0) this.#bytes = new Uint8Array(this.memory.buffer)
+    return this.#bytes
+  }
 
   view({ address, length }: Span): Uint8Array<ArrayBuffer> {
     return new Uint8Array(this.memory.buffer, address >>> 0, length)

@@ -6,9 +6,11 @@ import { type Factory, type Heap, importScript, instantiate } from './engine.js'
 
 type CFunction = (...args: number[]) => number
 
+export type AddFunction = (callback: (...args: number[]) => unknown, signature?: string) => number
+
 interface Library {
   wasmExports: Record<string, CFunction | undefined>
-  addFunction(callback: CFunction, signature: string): number
+  addFunction: AddFunction
 }
 
 /** The fonts that stand in for those that a PDF does not embed, by Windows character set. */
@@ -19,17 +21,23 @@ const FONTS: Record<number, keyof Assets['fonts']> = {
   136: 'han',
 }
 
+/** Most copies are the few numbers of one glyph, for which making a view costs more than a loop. */
+function copier(target: Heap, source: Heap): (to: number, from: number, length: number) => void {
+  return (to, from, length) => {
+    if (length > 64)
+      return target.view({ address: to, length }).set(source.view({ address: from, length }))
+    const [into, outOf] = [target.bytes, source.bytes]
+    for (let i = 0; i < length; i++) into[(to >>> 0) + i] = outOf[(from >>> 0) + i] as number
+  }
+}
+
 export class Pdfium {
   readonly #library: Library
   readonly #heap: Heap
   readonly #core: Heap
-  readonly #addToCore: (exported: CFunction) => number
+  readonly #addToCore: AddFunction
 
-  static async load(
-    assets: Assets,
-    core: Heap,
-    addToCore: (exported: CFunction) => number,
-  ): Promise<Pdfium> {
+  static async load(assets: Assets, core: Heap, addToCore: AddFunction): Promise<Pdfium> {
     const script = importScript<{ init: Factory<{ pdfium: Library }> }>(assets.pdfium.script)
     const { module, heap } = await instantiate(
       script.then((it) => it.init),
@@ -41,29 +49,18 @@ export class Pdfium {
     return pdfium
   }
 
-  constructor(
-    library: Library,
-    heap: Heap,
-    core: Heap,
-    addToCore: (exported: CFunction) => number,
-  ) {
+  constructor(library: Library, heap: Heap, core: Heap, addToCore: AddFunction) {
     this.#library = library
     this.#heap = heap
     this.#core = core
     this.#addToCore = addToCore
   }
 
-  /** A pointer by which the core can call one of PDFium's functions. */
+  /** A pointer by which the core can call one of PDFium's functions, or `write` or `read` its memory. */
   link(name: string): number {
+    if (name === 'write') return this.#addToCore(copier(this.#heap, this.#core), 'viii')
+    if (name === 'read') return this.#addToCore(copier(this.#core, this.#heap), 'viii')
     return this.#addToCore(this.#c(name))
-  }
-
-  write(to: number, from: number, length: number): void {
-    this.#heap.view({ address: to, length }).set(this.#core.view({ address: from, length }))
-  }
-
-  read(to: number, from: number, length: number): void {
-    this.#core.view({ address: to, length }).set(this.#heap.view({ address: from, length }))
   }
 
   /** No call reveals a page's /UserUnit, but a saved copy of the page spells it out. */

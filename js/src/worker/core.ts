@@ -5,10 +5,11 @@ import { ConfigError, messageOf, OctavoError } from '../errors.js'
 import { platform } from '../platform/platform.js'
 import { type Heap, instantiate, type Span } from '../ports/engine.js'
 import { loadNetwork, type Tensor } from '../ports/inference.js'
-import { Pdfium } from '../ports/pdfium.js'
+import { type AddFunction, Pdfium } from '../ports/pdfium.js'
 import { loadTesseract } from '../ports/tesseract.js'
 import type { Row } from '../row.js'
 import type { Remote } from '../rpc.js'
+import { plainJson } from './plain.js'
 import {
   type FileRef,
   isFileRef,
@@ -29,7 +30,7 @@ type Entry = 'registry' | 'check' | 'listPages' | 'run'
 export interface Module extends Record<Entry, (request: object) => Outcome | Promise<Outcome>> {
   CoreFile: new (bytes: Uint8Array) => CoreFile
   setHost(host: object): void
-  addFunction(exported: unknown): number
+  addFunction: AddFunction
 }
 
 /** After a trap, a module's memory cannot be trusted. The pool replaces a worker that throws. */
@@ -73,6 +74,7 @@ export class Core {
 
     module.setHost({
       attempt,
+      plainJson,
       takeBytes: (span: Span) => this.#fileAt(span) ?? heap.view(span).slice(),
       row: (row: Row) => this.#rows.push(row),
       visit: (visit: Visit) => {
