@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, default=ROOT.parent / "shared" / "corpus")
     parser.add_argument("--rounds", type=int, default=1, help="turns for each; the best counts")
     parser.add_argument("--only", default="", help="run only contenders with this in their name")
+    parser.add_argument("--case", default="", help="in width, only cases with this in their name")
     args = parser.parse_args()
     if unknown := [name for name in args.jobs if name not in modules]:
         parser.error(f"there is no job {unknown[0]}; choose from {', '.join(modules)}")
@@ -38,7 +39,8 @@ def main() -> None:
         print(f"\n## {name}: {titles[name]}", flush=True)
         with tempfile.TemporaryDirectory() as work:
             try:
-                modules[name].run(Bench(args.corpus.resolve(), Path(work), args.rounds, args.only))
+                bench = Bench(args.corpus.resolve(), Path(work), args.rounds, args.only, args.case)
+                modules[name].run(bench)
             except Unavailable as reason:
                 print(f"Not run: {reason}")
 

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,15 +52,22 @@ class Result:
         return [json.loads(line) for line in self.output.split("\n") if line]
 
 
+def family(pid: int) -> Iterator[int]:
+    """A process and its descendants, any of which may end at any moment."""
+    yield pid
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):
+            for child in children.read_text().split():
+                yield from family(int(child))
+
+
 def resident_mb(pid: int) -> float:
-    """Of a process and its descendants. A page that they share counts for each."""
-    total = 0.0
-    with suppress(OSError):  # It may end at any moment.
-        total += int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
-        total /= 1e6
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(resident_mb(int(child)) for child in children.read_text().split())
-    return total
+    """Of a process's family. A page that they share counts for each."""
+    pages = 0
+    with suppress(OSError):
+        for member in family(pid):
+            pages += int(Path(f"/proc/{member}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGESIZE") / 1e6
 
 
 def measure(contender: Contender) -> Result:
@@ -101,6 +108,7 @@ class Bench:
     work: Path  # An empty folder, removed after the job.
     rounds: int
     only: str
+    case: str = ""
 
     def corpus(self, relative: str) -> Path:
         path = self.corpus_root / relative
