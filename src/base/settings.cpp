@@ -16,4 +16,10 @@ Value read_settings(const Bytes& file) {
   }
 }
 
+std::int64_t whole_number(const Value& value, double least, double most) {
+  const double number = value.number();
+  if (number >= least && number <= most) return static_cast<std::int64_t>(number);
+  fail("A model's file has {} where a number from {} to {} belongs.", number, least, most);
+}
+
 }  // namespace octavo

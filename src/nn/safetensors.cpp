@@ -10,8 +10,17 @@
 #include "octavo/json.hpp"
 
 namespace octavo {
+namespace {
 
 static_assert(std::endian::native == std::endian::little);
+
+/// Where a tensor's bytes begin and end, counted from the end of the header.
+std::pair<std::size_t, std::size_t> extent(const Value& tensor) {
+  const Value offsets = tensor["data_offsets"];
+  return {setting<std::size_t>(offsets, "0", 0), setting<std::size_t>(offsets, "1", 0)};
+}
+
+}  // namespace
 
 Safetensors::Safetensors(Bytes file) : file_(std::move(file)) {
   constexpr std::uint64_t kLargestHeader = 100'000'000;  // The format's own limit.
@@ -27,18 +36,27 @@ Safetensors::Safetensors(Bytes file) : file_(std::move(file)) {
   } catch (const Error&) {
     damaged("its header is not a JSON object");
   }
+  std::size_t unclaimed = size - data_start_;
   for (const auto& [name, tensor] : header_) {
-    if (setting(tensor["data_offsets"], "1", 0.0) > static_cast<double>(size - data_start_)) {
-      damaged("it is cut short");
-    }
+    if (name == "__metadata__") continue;
+    const auto [begin, end] = extent(tensor);
+    if (end > size - data_start_) damaged("it is cut short");
+    if (begin > end || end - begin > unclaimed) damaged("its tensors overlap");
+    unclaimed -= end - begin;
   }
 }
 
 std::vector<std::int64_t> Safetensors::shape(const std::string& name) const {
   std::vector<std::int64_t> sizes;
+  double count = 1;
   for (const Value& size : setting(entry(name), "shape", List{})) {
-    sizes.push_back(size.get<std::int64_t>());
+    sizes.push_back(whole_number(size, 1));
+    count *= size.number();
   }
+  // Callers make room for the shape, so it must not claim more than the file holds.
+  const auto [begin, end] = extent(entry(name));
+  if (count > static_cast<double>(end - begin)) damaged("a tensor is smaller than its shape");
+  if (sizes.empty()) sizes.push_back(1);
   return sizes;
 }
 
@@ -49,10 +67,10 @@ void Safetensors::read(const std::string& name, std::size_t first, std::span<flo
     fail("The weights {} are stored as {}. Octavo reads F32, F16 and BF16.", name, type);
   }
   const std::size_t width = type == "F32" ? 4 : 2;
-  const std::size_t start = setting<std::size_t>(tensor["data_offsets"], "0", 0) + first * width;
+  const auto [begin, end] = extent(tensor);
+  const std::size_t start = begin + first * width;
   const std::string stored = file_.part(data_start_ + start, values.size() * width);
-  if (stored.size() != values.size() * width ||
-      start + stored.size() > setting<std::size_t>(tensor["data_offsets"], "1", 0)) {
+  if (stored.size() != values.size() * width || start + stored.size() > end) {
     damaged("a tensor is smaller than its shape");
   }
   if (type == "F32") {

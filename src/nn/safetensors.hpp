@@ -17,7 +17,7 @@ class Safetensors {
   explicit Safetensors(Bytes file);
 
   bool has(const std::string& name) const { return header_.find(name) != nullptr; }
-  /// Throws Error if there is no such tensor.
+  /// Never empty: a scalar is [1]. Throws Error if there is no such tensor.
   std::vector<std::int64_t> shape(const std::string& name) const;
   /// Fills `values` from the `first` on, in row-major order, whatever the stored width.
   void read(const std::string& name, std::size_t first, std::span<float> values) const;

@@ -17,9 +17,23 @@ std::string explain(int error) {
   return reinterpret_cast<const char*>(message.data());
 }
 
+/// By default, backtracking may take 20 GB.
+pcre2_match_context* limits() {
+  static const std::unique_ptr<pcre2_match_context, void (*)(pcre2_match_context*)> context(
+      [] {
+        constexpr std::uint32_t kMostKibibytes = 256 << 10;
+        pcre2_match_context* made = pcre2_match_context_create(nullptr);
+        pcre2_set_heap_limit(made, kMostKibibytes);
+        return made;
+      }(),
+      pcre2_match_context_free);
+  return context.get();
+}
+
 }  // namespace
 
-Regex::Regex(std::string_view pattern) : Regex(pattern, PCRE2_UCP) {}
+// \C matches one byte, and so could cut a character in two.
+Regex::Regex(std::string_view pattern) : Regex(pattern, PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C) {}
 
 Regex Regex::literal(std::string_view text) { return {text, PCRE2_LITERAL}; }
 
@@ -40,7 +54,7 @@ std::vector<Regex::Match> Regex::find_all(std::string_view text) const {
     // Checking the UTF-8 again for each match would take quadratic time.
     const int result = pcre2_match(
         static_cast<const pcre2_code*>(code_.get()), reinterpret_cast<PCRE2_SPTR>(text.data()),
-        text.size(), at, PCRE2_NOTEMPTY | (at == 0 ? 0 : PCRE2_NO_UTF_CHECK), data.get(), nullptr);
+        text.size(), at, PCRE2_NOTEMPTY | (at == 0 ? 0 : PCRE2_NO_UTF_CHECK), data.get(), limits());
     if (result == PCRE2_ERROR_NOMATCH) break;
     if (result < 0) fail("Cannot search the text: {}.", explain(result));
     const PCRE2_SIZE* range = pcre2_get_ovector_pointer(data.get());

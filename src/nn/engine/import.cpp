@@ -298,12 +298,14 @@ class Importer {
   }
 
   Value concat(const Node& node) const {
+    constexpr std::size_t kMostParts = 64;  // Each Concat could double them.
     require(node.integer("axis", 0) == 1);
     Value joined{.axes = "nchw"};
     for (std::size_t i = 0; i < node.inputs.size(); ++i) {
       const Value& part = value(node, i);
       require(part.axes == joined.axes);
       joined.parts.insert(joined.parts.end(), part.parts.begin(), part.parts.end());
+      require(joined.parts.size() <= kMostParts);
     }
     return joined;
   }

@@ -13,6 +13,7 @@ namespace octavo::engine {
 namespace {
 
 constexpr std::size_t kSlackFloats = kSlack / sizeof(float);
+constexpr int kMostZoom = 32;
 
 /// Memory for one run's maps. It is kept for later runs of any network, since fresh pages cost
 /// about as much as the arithmetic on them: there are as many blocks as runs were ever at once.
@@ -194,6 +195,8 @@ std::vector<Map> Net::shapes(int height, int width) const {
     if (layer.op == Op::convolve) {
       for (const Operand& input : layer.inputs) fits = fits && size_of(input) == in;
     }
+    // Each `unfold` doubles the sides, so a damaged graph could ask for any size.
+    fits = fits && out.first / kMostZoom <= height && out.second / kMostZoom <= width;
     if (!fits) fail("The model cannot take a picture of {} by {} pixels.", width, height);
     maps.push_back({nullptr, out.first, out.second, layer.channels});
   }

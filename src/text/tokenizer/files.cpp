@@ -46,9 +46,8 @@ Row around(const Row& model, const FileSource& files, const Value& config, bool 
   if (const auto file = files("added_tokens.json")) {
     const Value tokens = read_settings(*file);
     for (const auto& [token, id] : tokens.get<Row>()) {
-      const bool is_special =
-          setting(config["added_tokens_decoder"][std::to_string(static_cast<int>(id.number()))],
-                  "special", false);
+      const bool is_special = setting(
+          config["added_tokens_decoder"][std::to_string(whole_number(id))], "special", false);
       added.emplace_back(Row{{"id", id}, {"content", token}, {"special", is_special}});
     }
   }

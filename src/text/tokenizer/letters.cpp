@@ -65,6 +65,14 @@ Regex pattern_of(const Value& step) {
                                     : Regex(setting(pattern, "Regex", ""));
 }
 
+void check_growth(std::size_t given, std::size_t made) {
+  constexpr std::size_t kMostGrowth = 64;  // NFKD makes up to 18 letters of one.
+  if (made / kMostGrowth > given) {
+    fail("The tokenizer's steps make the text over {} times as long. Choose another model.",
+         kMostGrowth);
+  }
+}
+
 void unsupported(std::string_view role, std::string_view name) {
   fail("The tokenizer uses the {} \"{}\", which Octavo does not implement. Choose another model.",
        role, name);

@@ -58,4 +58,8 @@ Regex pattern_of(const Value& step);
 /// Throws the Error for a part of a tokenizer.json that is not implemented.
 [[noreturn]] void unsupported(std::string_view role, std::string_view name);
 
+/// Throws Error if steps have made far more letters than they were given, as a chain that doubles
+/// them would.
+void check_growth(std::size_t given, std::size_t made);
+
 }  // namespace octavo::tokenizer

@@ -18,6 +18,12 @@ int find(const Vocabulary& vocabulary, std::string_view token, int otherwise = -
   return found == vocabulary.end() ? otherwise : found->second;
 }
 
+const List& pair_in(const Value& entry) {
+  const List& pair = entry.get<List>();
+  if (pair.size() != 2) fail("The tokenizer's vocabulary or merges have an entry that is no pair.");
+  return pair;
+}
+
 /// The longest token that fits, again and again. One gap makes the whole piece unknown.
 class WordPiece {
  public:
@@ -126,8 +132,9 @@ class Bpe {
 
   /// A merge is written as ["a", "b"] or as "a b".
   static std::pair<std::string_view, std::string_view> halves(const Value& merge) {
-    if (const auto* pair = merge.get_if<List>()) {
-      return {pair->at(0).get<std::string>(), pair->at(1).get<std::string>()};
+    if (merge.kind() == Kind::list) {
+      const List& pair = pair_in(merge);
+      return {pair[0].get<std::string>(), pair[1].get<std::string>()};
     }
     const std::string_view text = merge.get<std::string>();
     const std::size_t space = text.find(' ');
@@ -148,8 +155,9 @@ class Unigram {
     constexpr double kUnknownPenalty = 10;
     const Value entries = model["vocab"];
     for (const Value& entry : entries.get<List>()) {
-      const List& pair = entry.get<List>();
-      scores_.push_back(pair.at(1).number());
+      const List& pair = pair_in(entry);
+      // No sum may reach infinity, or a piece would have no best spelling.
+      scores_.push_back(std::clamp(pair[1].number(), -1e30, 1e30));
       unknown_score_ = std::min(unknown_score_, scores_.back() - kUnknownPenalty);
       longest_ =
           std::max(longest_, static_cast<int>(count_code_points(pair[0].get<std::string>())));
@@ -210,11 +218,11 @@ Vocabulary read_vocabulary(const Value& model) {
   if (const auto* list = entries.get_if<List>()) {
     vocabulary.reserve(list->size());
     int id = 0;
-    for (const Value& entry : *list) vocabulary[entry.get<List>().at(0).get<std::string>()] = id++;
+    for (const Value& entry : *list) vocabulary[pair_in(entry)[0].get<std::string>()] = id++;
   } else {
     vocabulary.reserve(entries.get<Row>().size());
     for (const auto& [token, id] : entries.get<Row>()) {
-      vocabulary[token] = static_cast<int>(id.number());
+      vocabulary[token] = static_cast<int>(whole_number(id));
     }
   }
   return vocabulary;

@@ -121,6 +121,7 @@ Normalizer replace(const Regex& pattern, const Letters& content) {
       while (at < match.begin) result.push_back(letters[at++]);
       at = match.end;
       for (const Letter& letter : content) result.push_back(letters[at - 1].as(letter.code));
+      check_growth(letters.size(), result.size());
     }
     while (at < letters.size()) result.push_back(letters[at++]);
     return result;
@@ -131,7 +132,11 @@ Normalizer sequence(const Value& descriptions) {
   std::vector<Normalizer> steps;
   for (const Value& step : descriptions.get<List>()) steps.push_back(make_normalizer(step));
   return [steps](Letters letters) {
-    for (const Normalizer& step : steps) letters = step(std::move(letters));
+    const std::size_t given = letters.size();
+    for (const Normalizer& step : steps) {
+      letters = step(std::move(letters));
+      check_growth(given, letters.size());
+    }
     return letters;
   };
 }

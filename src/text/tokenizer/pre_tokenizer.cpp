@@ -43,7 +43,9 @@ PreTokenizer isolate(const Regex& pattern) {
 }
 
 PreTokenizer metaspace(const Value& description) {
-  const char32_t mark = letters_of(setting(description, "replacement", "▁")).at(0).code;
+  const std::string replacement = setting(description, "replacement", "▁");
+  if (replacement.empty()) unsupported("Metaspace replacement", replacement);
+  const char32_t mark = letters_of(replacement)[0].code;
   const std::string prepend = setting(description, "add_prefix_space", true)
                                   ? setting(description, "prepend_scheme", "always")
                                   : "never";
@@ -105,9 +107,13 @@ PreTokenizer sequence(const Value& descriptions) {
   std::vector<PreTokenizer> steps;
   for (const Value& step : descriptions.get<List>()) steps.push_back(make_pre_tokenizer(step));
   return [steps](Letters letters, std::vector<Letters>& pieces) {
+    const std::size_t given = letters.size();
     std::vector<Letters> current{std::move(letters)};
     for (const PreTokenizer& step : steps) {
       for (Letters& piece : std::exchange(current, {})) step(std::move(piece), current);
+      std::size_t made = 0;
+      for (const Letters& piece : current) made += piece.size();
+      check_growth(given, made);
     }
     for (Letters& piece : current) append(pieces, piece);
   };

@@ -96,7 +96,7 @@ struct Framing {
       }
       const Value special = step["special_tokens"][setting(item["SpecialToken"], "id", "")];
       for (const Value& id : setting(special, "ids", List{})) {
-        side->push_back(static_cast<int>(id.number()));
+        side->push_back(static_cast<int>(whole_number(id)));
       }
     }
   }
