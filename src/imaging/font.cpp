@@ -1,7 +1,5 @@
 #include "imaging/font.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -11,6 +9,7 @@
 #include "base/fail.hpp"
 #include "base/utf8.hpp"
 #include "embedded/label_font.hpp"
+#include "text/bidi.hpp"
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -53,20 +52,9 @@ stbtt_fontinfo open_face(std::string_view file) {
 std::u32string visual_order(std::string_view text) {
   std::u32string line;
   for (std::size_t at = 0; at < text.size();) line += std::max(U' ', next_code_point(text, at));
-  const auto bidi = [](char32_t c) {
-    return utf8proc_get_property(static_cast<int>(c))->bidi_class;
-  };
-  const auto leftward = [&](char32_t c) {
-    return bidi(c) == UTF8PROC_BIDI_CLASS_R || bidi(c) == UTF8PROC_BIDI_CLASS_AL;
-  };
-  for (auto run = line.begin(); (run = std::find_if(run, line.end(), leftward)) != line.end();) {
-    auto end = std::find_if_not(run, line.end(), [&](char32_t c) {
-      return leftward(c) || c == ' ' || bidi(c) == UTF8PROC_BIDI_CLASS_NSM;
-    });
-    while (end[-1] == ' ') --end;
-    std::reverse(run, end);
-    run = end;
-  }
+  // A mark stays with its letter, even at the end of a run.
+  to_visual_order(line, false,
+                  [](char32_t c) { return way_of(c) == Way::mark ? Way::right : way_in_word(c); });
   return line;
 }
 

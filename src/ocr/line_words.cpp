@@ -1,12 +1,11 @@
 #include "ocr/line_words.hpp"
 
-#include <utf8proc.h>
-
 #include <utility>
 
 #include "base/utf8.hpp"
 #include "imaging/resize.hpp"
 #include "ocr/line_ink.hpp"
+#include "text/bidi.hpp"
 #include "text/characters.hpp"
 
 namespace octavo {
@@ -101,37 +100,13 @@ std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, co
   return words;
 }
 
-int bidi_class(const Glyph& glyph) {
-  return utf8proc_get_property(static_cast<int>(code_point(glyph)))->bidi_class;
-}
+Way way_of_glyph(const Glyph& glyph) { return way_in_word(code_point(glyph)); }
 
 /// The models learnt from Chinese, and may give its wide punctuation in a line that has none.
 std::string narrowed(const Glyph& glyph) {
   const char32_t c = code_point(glyph);
   if (c < U'！' || c > U'～') return std::string(glyph.text);
   return {static_cast<char>(c - U'！' + U'!')};
-}
-
-/// The models read from left to right. A right-to-left word is turned round, but for its numbers
-/// and Latin letters.
-void to_logical_order(Glyphs& glyphs) {
-  const auto leftward = [](const Glyph& glyph) {
-    const int kind = bidi_class(glyph);
-    return kind == UTF8PROC_BIDI_CLASS_R || kind == UTF8PROC_BIDI_CLASS_AL;
-  };
-  const auto rightward = [](const Glyph& glyph) {
-    const int kind = bidi_class(glyph);
-    return kind == UTF8PROC_BIDI_CLASS_L || kind == UTF8PROC_BIDI_CLASS_EN ||
-           kind == UTF8PROC_BIDI_CLASS_AN;
-  };
-  if (std::ranges::none_of(glyphs, leftward)) return;
-  std::ranges::reverse(glyphs);
-  for (auto at = glyphs.begin();
-       (at = std::find_if(at, glyphs.end(), rightward)) != glyphs.end();) {
-    auto end = std::find_if(at, glyphs.end(), leftward);
-    while (!rightward(end[-1])) --end;
-    std::reverse(std::exchange(at, end), end);
-  }
 }
 
 LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
@@ -149,7 +124,10 @@ LineReading reading_of(std::vector<Word> words, const LineInk& ink) {
         .bounds = ink.bounds(ink.end_of_ink(begin, word.begin), ink.end_of_ink(end, word.end))});
     out.bounds.top += kHeadroom;
     out.bounds.bottom += kHeadroom;
-    to_logical_order(word.glyphs);
+    // The models read from left to right.
+    if (std::ranges::count(word.glyphs, Way::right, way_of_glyph) > 0) {
+      to_logical_order(word.glyphs, true, way_of_glyph);
+    }
     for (const Glyph& glyph : word.glyphs) {
       out.text += east_asian ? std::string(glyph.text) : narrowed(glyph);
       out.score += glyph.score;

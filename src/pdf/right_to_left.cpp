@@ -1,13 +1,12 @@
 #include "pdf/right_to_left.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <limits>
 #include <span>
 #include <string>
+
+#include "text/bidi.hpp"
 
 namespace octavo::pdf {
 namespace {
@@ -15,25 +14,6 @@ namespace {
 /// In heights of the text. A space is about 0.22.
 constexpr double kLeastSpace = 0.15;
 constexpr double kAnyGap = 1e9;
-
-enum class Way : std::uint8_t { neutral, left, right, number, mark };
-
-Way way_of(char32_t code) {
-  switch (utf8proc_get_property(static_cast<utf8proc_int32_t>(code))->bidi_class) {
-    case UTF8PROC_BIDI_CLASS_L:
-      return Way::left;
-    case UTF8PROC_BIDI_CLASS_R:
-    case UTF8PROC_BIDI_CLASS_AL:
-      return Way::right;
-    case UTF8PROC_BIDI_CLASS_EN:
-    case UTF8PROC_BIDI_CLASS_AN:
-      return Way::number;
-    case UTF8PROC_BIDI_CLASS_NSM:
-      return Way::mark;
-    default:
-      return Way::neutral;
-  }
-}
 
 bool opposed(Way a, Way b) { return std::min(a, b) == Way::left && std::max(a, b) == Way::right; }
 
@@ -114,49 +94,6 @@ std::vector<Cluster> visual_order(std::span<const Glyph> line) {
   return clusters;
 }
 
-/// Reverses each stretch that starts and ends with a cluster that is `inside`, and within which
-/// each cluster is `inside` or may `bridge`.
-void reverse_stretches(std::span<Cluster> clusters, auto inside, auto bridge) {
-  for (auto first = clusters.begin(); first != clusters.end(); ++first) {
-    if (!inside(*first)) continue;
-    auto last = first;
-    for (auto next = first; next != clusters.end() && (inside(*next) || bridge(*next)); ++next) {
-      if (inside(*next)) last = next;
-    }
-    std::reverse(first, last + 1);
-    first = last;
-  }
-}
-
-/// Undoes the Unicode bidirectional algorithm, for text without explicit embeddings.
-void reorder(std::vector<Cluster>& clusters, bool leftward) {
-  const auto is = [](Way way) { return [way](const Cluster& c) { return c.way == way; }; };
-  const auto separator = [](const Cluster& c) {
-    return std::u32string_view(U".,:/-٫٬").find(c.glyphs[0].code) != std::u32string_view::npos;
-  };
-  if (leftward) {
-    // A number to the right of a Latin word is part of that phrase.
-    Way letter = Way::right;
-    for (Cluster& cluster : clusters) {
-      if (cluster.way == Way::left || cluster.way == Way::right) letter = cluster.way;
-      if (cluster.way == Way::number && letter == Way::left) cluster.way = Way::left;
-    }
-    reverse_stretches(clusters, is(Way::left), is(Way::neutral));
-    reverse_stretches(clusters, is(Way::number), separator);
-    std::ranges::reverse(clusters);
-  } else {
-    // Numbers between right-to-left letters are reversed twice.
-    for (auto first = clusters.begin(); first != clusters.end();) {
-      first = std::find_if(first, clusters.end(), is(Way::right));
-      auto end = std::find_if(first, clusters.end(), is(Way::left));
-      while (end != first && end[-1].way != Way::right) --end;
-      reverse_stretches(std::span(first, end), is(Way::number), separator);
-      std::reverse(first, end);
-      first = end;
-    }
-  }
-}
-
 /// How many of `glyphs` lie on the line of the first.
 std::size_t line_length(std::span<const Glyph> glyphs) {
   const Glyph* last = nullptr;
@@ -190,7 +127,8 @@ void put_in_logical_order(std::vector<Glyph>& glyphs) {
       continue;
     }
     std::vector<Cluster> clusters = visual_order(line);
-    reorder(clusters, page_runs_leftward || own > std::ranges::count_if(line, latin));
+    to_logical_order(clusters, page_runs_leftward || own > std::ranges::count_if(line, latin),
+                     [](const Cluster& cluster) { return cluster.way; });
     result.push_back({});
     for (const Cluster& cluster : clusters) {
       result.insert(result.end(), cluster.glyphs.begin(), cluster.glyphs.end());

@@ -1,7 +1,5 @@
 #include "text/page_order.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -10,6 +8,7 @@
 
 #include "base/utf8.hpp"
 #include "geometry/box.hpp"
+#include "text/bidi.hpp"
 #include "text/columns.hpp"
 #include "text/lines.hpp"
 
@@ -22,50 +21,23 @@ constexpr double kWideGap = 0.8;
 /// Middles that are less than this many heights apart are on one line.
 constexpr double kLineSlack = 0.4;
 
-enum class Direction : std::uint8_t { neutral, left_to_right, right_to_left };
-
 /// That of the first letter. Digits have none: a number sits in the flow around it.
-Direction direction_of(const Box& word) {
+Way way_of_word(const Box& word) {
   for (std::size_t at = 0; at < word.text.size();) {
-    const auto letter = static_cast<utf8proc_int32_t>(next_code_point(word.text, at));
-    const int bidi = utf8proc_get_property(letter)->bidi_class;
-    if (bidi == UTF8PROC_BIDI_CLASS_L) return Direction::left_to_right;
-    if (bidi == UTF8PROC_BIDI_CLASS_R || bidi == UTF8PROC_BIDI_CLASS_AL)
-      return Direction::right_to_left;
+    const Way way = way_of(next_code_point(word.text, at));
+    if (way == Way::left || way == Way::right) return way;
   }
-  return Direction::neutral;
+  return Way::neutral;
 }
 
 /// Words from right to left, less words from left to right.
 int leaning(const Words& words) {
   int balance = 0;
   for (const Box& word : words) {
-    const Direction direction = direction_of(word);
-    if (direction != Direction::neutral) balance += direction == Direction::right_to_left ? 1 : -1;
+    const Way way = way_of_word(word);
+    if (way != Way::neutral) balance += way == Way::right ? 1 : -1;
   }
   return balance;
-}
-
-/// From left-to-right order on the page to the order of reading: Unicode's rule, word by word.
-void to_logical_order(Words& line, bool page_right_to_left) {
-  const auto has = [&](Direction direction) {
-    return std::ranges::count(line, direction, direction_of) > 0;
-  };
-  if (!has(Direction::right_to_left)) return;
-  const bool right_to_left = page_right_to_left || leaning(line) > 0;
-  if (right_to_left) std::ranges::reverse(line);
-  const Direction base = right_to_left ? Direction::right_to_left : Direction::left_to_right;
-  const auto is_against = [&](const Box& word) {
-    return direction_of(word) != Direction::neutral && direction_of(word) != base;
-  };
-  for (auto from = line.begin();
-       (from = std::find_if(from, line.end(), is_against)) != line.end();) {
-    const auto stop = std::ranges::find(from, line.end(), base, direction_of);
-    const auto to =
-        std::find_if(std::reverse_iterator(stop), std::reverse_iterator(from), is_against).base();
-    std::reverse(from, to);
-    from = stop;
-  }
 }
 
 /// Sorts each run along its line, and cuts it at wide gaps.
@@ -164,7 +136,10 @@ std::vector<Words> lines_in_order(std::vector<Words> runs) {
     add_lines(block, outlines, runs, lines);
   }
   add_lines(askew, outlines, runs, lines);
-  for (Words& line : lines) to_logical_order(line, balance > 0);
+  for (Words& line : lines) {
+    if (std::ranges::count(line, Way::right, way_of_word) == 0) continue;
+    to_logical_order(line, balance > 0 || leaning(line) > 0, way_of_word);
+  }
   return lines;
 }
 

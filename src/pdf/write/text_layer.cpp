@@ -1,7 +1,5 @@
 #include "pdf/write/text_layer.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -10,8 +8,8 @@
 #include "geometry/box.hpp"
 #include "pdf/write/content.hpp"
 #include "pdf/write/glyphless_font.hpp"
+#include "text/bidi.hpp"
 #include "text/box_ranges.hpp"
-#include "text/characters.hpp"
 
 namespace octavo::pdf {
 namespace {
@@ -27,13 +25,6 @@ std::string utf16_hex(char32_t c) {
   return fmt::format("{:04X}{:04X}", 0xD7C0 + (code >> 10), 0xDC00 + (code & 0x3FF));
 }
 
-int bidi_class(char32_t c) {
-  return utf8proc_get_property(static_cast<utf8proc_int32_t>(c))->bidi_class;
-}
-bool runs_leftward(char32_t c) {
-  return bidi_class(c) == UTF8PROC_BIDI_CLASS_R || bidi_class(c) == UTF8PROC_BIDI_CLASS_AL;
-}
-
 /// The characters from left to right, which readers take a PDF's to be.
 std::u32string as_drawn(std::string_view text) {
   std::u32string drawn;
@@ -41,15 +32,7 @@ std::u32string as_drawn(std::string_view text) {
     const char32_t c = next_code_point(text, at);
     drawn += c < ' ' ? ' ' : c;
   }
-  if (std::ranges::none_of(drawn, runs_leftward)) return drawn;
-  std::ranges::reverse(drawn);
-  const auto runs_rightward = [](char32_t c) { return is_alphanumeric(c) && !runs_leftward(c); };
-  for (auto run = drawn.begin(); run != drawn.end();) {
-    run = std::find_if(run, drawn.end(), runs_rightward);
-    const auto end = std::find_if_not(run, drawn.end(), runs_rightward);
-    std::reverse(run, end);
-    run = end;
-  }
+  if (std::ranges::count(drawn, Way::right, way_of) > 0) to_visual_order(drawn, true, way_in_word);
   return drawn;
 }
 

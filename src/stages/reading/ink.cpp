@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/fail.hpp"
-#include "base/utf8.hpp"
 #include "geometry/box.hpp"
 #include "imaging/resize.hpp"
 #include "imaging/warp.hpp"
@@ -28,14 +27,7 @@ constexpr double kNonsenseScore = 0.75;
 
 double length_of(const LineOnPage& line) { return line.rect.width / line.rect.height; }
 
-/// The line's score, less if there are too few letters to fill it.
-double score_of(const LineOnPage& line) {
-  double letters = 0;
-  for (const LineWord& word : line.reading.words) {
-    letters += static_cast<double>(count_code_points(word.text));
-  }
-  return line.reading.score * std::min(1.0, letters / (kFewestLettersAHeight * length_of(line)));
-}
+double score_of(const LineOnPage& line) { return filled_score(line, kFewestLettersAHeight); }
 
 double mean_score(const std::vector<LineOnPage>& lines) {
   double sum = 0;

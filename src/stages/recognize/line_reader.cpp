@@ -43,15 +43,8 @@ std::vector<Rect> ways_to_read(const Rect& line, double page_angle) {
   return {line, inverted(line)};
 }
 
-/// The score, less if there are too few characters to fill the line: the wrong way up, an engine
-/// may be sure of the two letters that it makes out.
-double merit(const LineOnPage& line) {
-  double characters = 0;
-  for (const LineWord& word : line.reading.words) {
-    characters += static_cast<double>(count_code_points(word.text));
-  }
-  return line.reading.score * std::min(1.0, 2 * characters * line.rect.height / line.rect.width);
-}
+/// The wrong way up, an engine may be sure of the two letters that it makes out.
+double merit(const LineOnPage& line) { return filled_score(line, 0.5); }
 
 LineOnPage glance_at(const LineReader& reader, const Pixmap& page, const Rect& line) {
   const Rect seen{line.centre, line.width, line.height * (1 + 2 * reader.headroom), line.angle};
@@ -125,6 +118,15 @@ std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& 
     line = finished(std::move(line));
   });
   return read;
+}
+
+double filled_score(const LineOnPage& line, double letters_a_height) {
+  double letters = 0;
+  for (const LineWord& word : line.reading.words) {
+    letters += static_cast<double>(count_code_points(word.text));
+  }
+  const double enough = letters_a_height * line.rect.width / line.rect.height;
+  return line.reading.score * std::min(1.0, letters / enough);
 }
 
 std::vector<Box> word_boxes(const LineOnPage& line, const Affine& to_image) {

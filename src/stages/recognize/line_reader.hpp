@@ -43,6 +43,9 @@ LineOnPage read_line(const LineReader& reader, const Pixmap& page, const Rect& l
 std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& page,
                                         std::span<const Rect> lines);
 
+/// The line's score, less if it has too few letters to fill it at that many to a height.
+double filled_score(const LineOnPage& line, double letters_a_height);
+
 std::vector<Box> word_boxes(const LineOnPage& line, const Affine& to_image);
 /// `region`, turned the way that it was read, with the line's text.
 Box region_box(const LineOnPage& line, const Rect& region);
