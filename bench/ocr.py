@@ -1,7 +1,6 @@
 """The contenders and the scoring that the OCR jobs share."""
 
 import json
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +8,9 @@ from pathlib import Path
 import onnx
 
 from bench.harness import CORES, OCTAVO, ROOT, Bench, Contender, Result, environment, table, timing
+from tests.fetch_models import repository
 
 SETS = ("funsd", "sroie", "old-books", "french-typed")
-CACHES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-MODELS = Path(os.environ.get("OCTAVO_MODELS") or CACHES / "octavo/models")
 REQUIREMENTS = {
     "faster-paddle": ["faster-paddle==1.0.4"],
     "rapidocrlite": ["rapidocrlite==5.0.0a15"],
@@ -36,7 +34,7 @@ def octavo(preset: str, inputs: Sequence[Path], threads: int = len(CORES)) -> Co
 
 def dictionary(bench: Bench, size: str) -> Path:
     """The recogniser's characters, one a line, as RapidOCR wants them."""
-    settings = MODELS / "PaddlePaddle" / f"PP-OCRv6_{size}_rec_onnx" / "inference.yml"
+    settings = repository(size, "rec") / "inference.yml"
     entries = settings.read_text().partition("character_dict:\n")[2].split("\n")
     path = bench.work / f"{size}.txt"
     path.write_text("".join(entry[5:-1].replace("''", "'") + "\n" for entry in entries if entry))
@@ -45,7 +43,7 @@ def dictionary(bench: Bench, size: str) -> Path:
 
 def recognizer(bench: Bench, size: str) -> Path:
     """The same graph with each HardSwish spelt out, since RapidOCRLite lacks that operator."""
-    model = onnx.load(MODELS / "PaddlePaddle" / f"PP-OCRv6_{size}_rec_onnx" / "inference.onnx")
+    model = onnx.load(repository(size, "rec") / "inference.onnx")
     for index, node in reversed(list(enumerate(model.graph.node))):
         if node.op_type == "HardSwish":
             gate = f"{node.output[0]}.gate"
@@ -69,7 +67,7 @@ def peer(bench: Bench, name: str, size: str, pages: Sequence[Path]) -> Contender
     start: list[str | Path] = [python, ROOT / "bench/peers/read_pages.py", name, size, str(threads)]
     commands = [[*start, *pages[share::count]] for share in range(count)]
     files = {
-        "DETECTOR": MODELS / "PaddlePaddle" / f"PP-OCRv6_{size}_det_onnx" / "inference.onnx",
+        "DETECTOR": repository(size, "det") / "inference.onnx",
         "RECOGNIZER": recognizer(bench, size),
         "DICTIONARY": dictionary(bench, size),
     }

@@ -11,9 +11,7 @@ import os
 import tarfile
 from pathlib import Path
 
-from unearth import (
-    PackageFinder,
-)  # Unlike pip, it finds a source archive without building it.
+from unearth import PackageFinder  # Unlike pip, it finds a source archive without building it.
 
 PACKAGE, VERSION = "faster-paddle", "1.0.4"
 SHA256 = "585aa6ab1b29fe939db4055909058134e1881f677889cec209a59a50d2fa359d"

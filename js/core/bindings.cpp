@@ -10,6 +10,7 @@
 
 #include "alterations.hpp"
 #include "embedded/built_in_pipelines.hpp"
+#include "imaging/colour.hpp"
 #include "octavo/error.hpp"
 #include "octavo/json.hpp"
 #include "octavo/pipeline.hpp"
@@ -27,7 +28,10 @@ Value registry(const Value& /*request*/) {
   for (const EmbeddedFile& file : embedded::built_in_pipelines()) {
     pipelines.set(file.stem, parse_json(file.content));
   }
+  Row hues;
+  for (const auto& [group, hue] : group_hues()) hues.set(group, hue);
   return Row{{"stages", stages},
+             {"hues", hues},
              {"schemas", describe_schemas()},
              {"pipelines", pipelines},
              {"noEmbeddedImages", kNoEmbeddedImages}};

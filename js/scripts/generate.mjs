@@ -7,6 +7,7 @@
  * @property {StageSpec[]} stages
  * @property {Record<string, Record<string, string>>} schemas
  * @property {Record<string, unknown>} pipelines
+ * @property {Record<string, number>} hues
  * @property {string} noEmbeddedImages
  */
 
@@ -23,7 +24,7 @@ function fieldType(type) {
 }
 
 /** @param {Registry} registry */
-function schemas({ schemas, noEmbeddedImages }) {
+function schemas({ schemas, hues, noEmbeddedImages }) {
   return [
     ...Object.entries(schemas).flatMap(([name, fields]) => [
       `export interface ${name} {`,
@@ -35,6 +36,8 @@ function schemas({ schemas, noEmbeddedImages }) {
       .join(' | ')}`,
     comment('The one `exception` that is no failure: it means "nothing to do".'),
     `export const NO_EMBEDDED_IMAGES = ${json(noEmbeddedImages)}`,
+    comment('The entity groups that have a hue of their own.'),
+    `export const GROUP_HUES: ReadonlyMap<string, number> = new Map(${json(Object.entries(hues))})`,
   ]
 }
 

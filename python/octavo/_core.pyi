@@ -16,6 +16,9 @@ def add_package_folder(folder: str, /) -> None: ...
 def release_models() -> None:
     """Frees the models that no run is using. They load again when next needed."""
 
+def group_colour(group: str, /) -> str:
+    """As "#rrggbb": the colour in which ImageDrawBoxes draws the group."""
+
 def files_in(folder: object, /) -> list[str]:
     """The PDFs and images at any depth, as the command line finds them."""
 

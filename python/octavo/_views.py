@@ -1,12 +1,12 @@
 """Records as HTML for a notebook, and as plain text for anywhere else."""
 
 import base64
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from . import _core
 from .records import Image
 
 _TEXT_STYLE = "white-space:pre-wrap;font-family:monospace;overflow-wrap:anywhere"
@@ -67,10 +67,10 @@ def highlighted(content: str, entities: Sequence[Any]) -> View:
     for entity in sorted(shown, key=lambda entity: entity.start):
         before, word = content[at : entity.start], content[entity.start : entity.end]
         group = entity.entity_group
-        hue = zlib.crc32(group.encode()) % 360
+        tint = f"color-mix(in srgb,{_core.group_colour(group)} 35%,white)"
         html.append(
             f"{escape(before)}<mark title='{entity.score:.2f}' style='color:#000;padding:0 .2em;"
-            f"border-radius:.2em;background:hsl({hue},70%,82%)'>{escape(word)}"
+            f"border-radius:.2em;background:{tint}'>{escape(word)}"
             f"<b style='font-size:.7em'> {escape(group)}</b></mark>"
         )
         plain.append(f"{before}[{word}]({group})")

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bindings.hpp"
+#include "imaging/colour.hpp"
 #include "native/folder_walk.hpp"
 #include "native/libraries.hpp"
 #include "octavo/error.hpp"
@@ -56,6 +57,7 @@ NB_MODULE(_core, module) {
 
   module.attr("version") = OCTAVO_VERSION;
   module.def("add_package_folder", [](const std::string& folder) { add_package_folder(folder); });
+  module.def("group_colour", [](const std::string& group) { return to_css(colour_for_group(group)); });
   module.def("files_in", &files_in);
   module.def("release_models", &release_models, nb::call_guard<nb::gil_scoped_release>());
 

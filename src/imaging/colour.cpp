@@ -145,6 +145,8 @@ std::string to_css(Colour colour) {
 
 Colour colour_for_group(std::string_view group) { return from_hsl(hue_for_group(group), 70, 45); }
 
+std::span<const std::pair<std::string_view, int>> group_hues() { return kHues; }
+
 Colour ink_on(Colour background) {
   const bool is_light = 0.299 * background[0] + 0.587 * background[1] + 0.114 * background[2] > 150;
   return is_light ? Colour{0, 0, 0} : Colour{255, 255, 255};

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace octavo {
 
@@ -17,6 +19,8 @@ std::string to_css(Colour colour);
 
 /// The colour of an entity group, or of any other name: the same in every run.
 Colour colour_for_group(std::string_view group);
+/// The hues of the groups that have one of their own, by lower-case name.
+std::span<const std::pair<std::string_view, int>> group_hues();
 /// Black or white, whichever can be read on `background`.
 Colour ink_on(Colour background);
 

@@ -1,4 +1,4 @@
-import type { Document, Entity, NerOutput } from '../generated/schemas.js'
+import { type Document, type Entity, GROUP_HUES, type NerOutput } from '../generated/schemas.js'
 import { element, FONT, failure, table } from './dom.js'
 
 export interface EntityOptions {
@@ -6,12 +6,12 @@ export interface EntityOptions {
   whiteList?: readonly string[]
 }
 
-/** A CSS colour that depends on the name alone. White text on it can be read. */
+/** The CSS colour in which `ImageDrawBoxes` draws the group. It needs no worker. */
 export function colorForGroup(group: string): string {
   let hash = 0
-  for (let i = 0; i < group.length; i++) hash = (Math.imul(hash, 31) + group.charCodeAt(i)) >>> 0
-  // Steps of the golden angle keep similar names far apart.
-  return `oklch(0.5 0.16 ${Math.round((hash * 137.508) % 360)})`
+  for (let i = 0; i < group.length; i++) hash = (Math.imul(hash, 31) + group.charCodeAt(i)) | 0
+  const own = GROUP_HUES.get(group.toLowerCase().replace(/[ -]/g, '_'))
+  return `hsl(${own ?? Math.abs(hash % 360)}, 70%, 45%)`
 }
 
 function chosen(ner: NerOutput, { whiteList = [] }: EntityOptions): Entity[] {
@@ -59,7 +59,8 @@ export function visualizeNer(
   const view = element('div', `${FONT};white-space:pre-wrap`)
   let at = 0
   for (const { start, end, entity_group, score } of marked.sort((a, b) => a.start - b.start)) {
-    const style = `color:#fff;border-radius:3px;padding:0 2px;background:${colorForGroup(entity_group)}`
+    const dark = `oklch(from ${colorForGroup(entity_group)} 0.5 c h)`
+    const style = `color:#fff;border-radius:3px;padding:0 2px;background:${dark}`
     const mark = element('mark', style, [text.slice(start, end)])
     mark.title = `${entity_group} ${score.toFixed(2)}`
     view.append(text.slice(at, start), mark)
