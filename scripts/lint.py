@@ -12,18 +12,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import layers
+
 TOOLS = Path(".venv/bin")
-
-# Lowest first. A file may include its own layer and those below it.
-LAYERS = [
-    ("src/base", "src/schema", "include"),
-    ("src/geometry", "src/imaging", "src/text", "src/nn"),
-    ("src/ports", "src/pdf", "src/ocr"),
-    ("src/pipeline",),
-    ("src/stages",),
-    ("src/native",),
-]
-
 
 def run(*command: str | Path) -> bool:
     """Shows a tool's output only if it fails."""
@@ -49,21 +40,10 @@ def has_scripts(files: Sequence[str]) -> bool:
     return ready and bool(ending(files, ".ts", ".tsx", ".js", ".mjs", ".css"))
 
 
-def layer_of(path: str) -> int | None:
-    layers = (n for n, folders in enumerate(LAYERS) for f in folders if path.startswith(f + "/"))
-    return next(layers, None)
-
-
 def includes_point_down(files: Sequence[str]) -> bool:
-    faults = []
-    for file in files:
-        own = layer_of(file)
-        for header in re.findall(r'#include "(.+)"', Path(file).read_text(encoding="utf-8")):
-            used = layer_of(f"src/{header}")
-            if own is not None and used is not None and (used > own or file.startswith("include/")):
-                faults.append(f"{file} includes {header}, from a layer above it.")
-    print(*faults, sep="\n", end="\n" if faults else "")
-    return not faults
+    found = [fault for file in files for fault in layers.faults(file, Path(file).read_bytes())]
+    print(*found, sep="\n", end="\n" if found else "")
+    return not found
 
 
 def compile_commands(build: str) -> dict[str, dict[str, object]]:
