@@ -213,7 +213,7 @@ class Job {
         if (!row) return row;
         protect(*row);
         const std::optional<int> page = page_in(*row, "page");
-        if (!page || range.contains(*page)) return row;
+        if (!page || is_unopened(*row) || range.contains(*page)) return row;
       }
     };
   }

@@ -85,6 +85,7 @@ std::optional<Row> Runner::next() try {
 void Runner::admit(Crew::Lock& lock) {
   lock.unlock();
   std::optional<Row> row = source_();
+  if (row && is_unopened(*row)) row->set(kUnopenedMark, true);
   lock.lock();
   crew_.notify();
   if (!row) {
@@ -198,7 +199,10 @@ Runner::State Runner::advance(Slot& slot, bool gathered) {
   }
   const bool done = place.step == steps_.size();
   for (Row& row : slot.rows) {
-    if (done) row.erase(kImageFileMark);
+    if (done) {
+      row.erase(kImageFileMark);
+      row.erase(kUnopenedMark);
+    }
     if (done && run_.options().finish) run_.options().finish(row);
     release_pixels(row);
   }

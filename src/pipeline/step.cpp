@@ -117,7 +117,10 @@ class Visit {
     for (const auto& [column, value] : call.row()) {
       if (step_.sheds(column)) row.erase(column);
     }
-    if (step_.spec().paged) row.set(step_.option("pageCol"), page_.value_or(0));
+    if (step_.spec().paged) {
+      row.set(step_.option("pageCol"), page_.value_or(0));
+      row.erase(kUnopenedMark);
+    }
     row.set(step_.option("outputCol"), with_path(output.value, call.path()));
     const Image* image = step_.marks_image_files ? output.value.get_if<Image>() : nullptr;
     if (image != nullptr && !page_of(*image)) row.set(kImageFileMark, true);
@@ -164,11 +167,16 @@ bool passes_by(const Step& step, Origin origin, const Call& call) {
   return true;
 }
 
+/// The row of a file that could not be opened has a `page`, but stands for them all.
+std::optional<int> named_page(const Call& call) {
+  return call.row().find(kUnopenedMark) != nullptr ? std::nullopt : call.page();
+}
+
 /// The pages to read. A row that names its page gets only that one, so that chained readers do not
 /// multiply rows; and if its file has one page, the name is a label, and that page is the one.
 std::vector<int> chosen_pages(const Step& step, const Call& call, int count) {
   if (count < 1) fail("The file has no pages.");
-  if (const std::optional<int> page = call.page()) {
+  if (const std::optional<int> page = named_page(call)) {
     if (*page >= count && count > 1) fail("There is no page {} among {}.", *page + 1, count);
     return {count == 1 ? 0 : *page};
   }
@@ -260,22 +268,27 @@ Fan Step::open(Origin origin, const Row& row) const {
     file->failure = attempt(*this, [&] {
       const Call& call = file->call;
       const auto open = [&] { return stage.behaviour().pages(call); };
-      const bool one_page = call.page() && call.inputs().size() == 1;
+      const bool one_page = named_page(call) && call.inputs().size() == 1;
       const Bytes* bytes = one_page ? call.inputs()[0].get_if<Bytes>() : nullptr;
       file->pages = bytes != nullptr ? origin.run.shared_pages(*this, *bytes, open) : open();
       file->chosen = chosen_pages(*this, file->call, file->pages.count);
     });
+    if (!file->failure.empty() && !named_page(file->call)) file->failure += kNoPageRead;
   }
   file->milliseconds = opening.milliseconds() / static_cast<double>(file->chosen.size());
   return {file->chosen.size(), [this, origin, file](std::size_t index) {
             const Call& call = file->call;
             const int page = file->chosen[index];
-            Visit visit(*this, origin, call, call.page().value_or(page));
+            const std::optional<int> named = named_page(call);
+            Visit visit(*this, origin, call, named.value_or(page));
             visit.start();
             const auto read = [&] {
               return in_same_frame(*this, call, file->pages.read(page, call));
             };
-            return visit.finish({&call, 1}, visit.outputs(file->failure, read), file->milliseconds);
+            std::vector<Row> rows =
+                visit.finish({&call, 1}, visit.outputs(file->failure, read), file->milliseconds);
+            if (!file->failure.empty() && !named) rows.at(0).set(kUnopenedMark, true);
+            return rows;
           }};
 }
 

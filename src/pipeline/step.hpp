@@ -23,6 +23,9 @@ struct Source {
 /// that matters, its rows have this column until they leave the run.
 inline constexpr std::string_view kImageFileMark = "octavo:image file";
 
+/// Likewise on the one row of a file that could not be opened, until some reader opens it.
+inline constexpr std::string_view kUnopenedMark = "octavo:unopened";
+
 /// The pages of one file, to be taken further one at a time.
 struct Fan {
   std::size_t count = 0;

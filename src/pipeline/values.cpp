@@ -188,6 +188,10 @@ std::optional<int> page_in(const Row& row, std::string_view column) {
   return valid ? std::optional(static_cast<int>(number)) : std::nullopt;
 }
 
+bool is_unopened(const Row& row) {
+  return page_in(row, "page") == 0 && row.failure().find(kNoPageRead) != std::string_view::npos;
+}
+
 void release_pixels(const Row& row) {
   for (const auto& [name, value] : row) {
     const auto* image = value.get_if<Image>();

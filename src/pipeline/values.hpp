@@ -32,6 +32,11 @@ inline std::string_view root_of(std::string_view path) { return path.substr(0, p
 /// The page number in `column`, if it holds one.
 std::optional<int> page_in(const Row& row, std::string_view column);
 
+/// How the failure of a file that could not be opened ends.
+inline constexpr std::string_view kNoPageRead = " No page was read.";
+/// Whether a row from an earlier run is that of such a file, so that all of it is to be read.
+bool is_unopened(const Row& row);
+
 /// Frees the pixels that the row's Images keep.
 void release_pixels(const Row& row);
 

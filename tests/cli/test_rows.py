@@ -84,3 +84,21 @@ def test_saved_boxes_are_not_painted_on_a_page_of_another_size(octavo):
     done = octavo("run", octavo.pipeline("PdfToImage", paint), "--rows", "rows.jsonl", status=1)
     assert "600 pixels wide, and this one is 900" in done.stderr
     octavo("run", octavo.pipeline("PdfToImage", "TesseractOcr", paint), "--rows", "rows.jsonl")
+
+
+@pytest.mark.parametrize(("more", "pages"), [([], [0, 1, 2]), (["--pages", "2-"], [1, 2])])
+def test_retrying_a_file_that_did_not_open_reads_every_page(octavo, more, pages):
+    pipeline = octavo.pipeline("PdfToDocument", "PdfToImage")
+    (failed,) = octavo.rows("run", pipeline, "late.pdf", status=1)
+    assert failed["page"] == 0
+    assert failed["document"]["exception"].endswith("No page was read.")
+    octavo.scan("late.pdf", "One", "Two", "Three")
+    rows = octavo.rows("run", pipeline, "--rows", "-", *more, input=lines(failed))
+    assert [row["page"] for row in rows] == pages
+    assert all(row.keys() == failed.keys() for row in rows)
+
+
+def test_a_reader_that_cannot_open_a_file_does_not_cost_the_next_its_pages(octavo):
+    octavo.scan("fax.tif", "One", "Two")
+    rows = octavo.rows("run", octavo.pipeline("PdfToDocument", "PdfToImage"), "fax.tif", status=1)
+    assert [(row["page"], row["image"]["exception"]) for row in rows] == [(0, ""), (1, "")]

@@ -17,11 +17,11 @@ using testing::ThrowsMessage;
 
 TEST(Runner, AFailureIsARowAndCostsNoOtherPage) {
   const auto rows = Pipeline{Split{}, copy()}.transform(files({"a,?,c", "!", "d"}));
-  EXPECT_THAT(texts(rows, "out"),
-              ElementsAre("a", "Split: Cannot read it.", "c", "Split: Cannot open it.", "d"));
+  EXPECT_THAT(texts(rows, "out"), ElementsAre("a", "Split: Cannot read it.", "c",
+                                              "Split: Cannot open it. No page was read.", "d"));
   EXPECT_EQ(rows[1].get<std::int64_t>("page"), 1);
   EXPECT_EQ(rows[3].get<Document>("out").path, "1");
-  EXPECT_EQ(rows[3].failure(), "Split: Cannot open it.");
+  EXPECT_EQ(rows[3].failure(), "Split: Cannot open it. No page was read.");
 }
 
 TEST(Runner, AFailureInAnyInputPassesDownstream) {
