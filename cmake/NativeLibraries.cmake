@@ -11,6 +11,7 @@ pkg_check_modules(system REQUIRED IMPORTED_TARGET
   libutf8proc
   libwebp
   yaml-0.1
+  zlib
 )
 
 add_library(octavo_libraries INTERFACE)

@@ -2,9 +2,7 @@
 #include "ports/pdf.hpp"
 
 #include <climits>
-#include <map>
 #include <memory>
-#include <string_view>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -32,9 +30,6 @@ class WebPdfium final : pdf::Heap {
   }
 
   const pdf::Pdfium& api() const { return api_; }
-  double user_unit(Address document, int page) const {
-    return module_.call<double>("userUnit", document, page);
-  }
 
  private:
   template <class Function>
@@ -61,32 +56,26 @@ class WebPdfium final : pdf::Heap {
 /// A file that is copied whole into PDFium's memory.
 class WebSource final : public pdf::Source {
  public:
-  WebSource(const WebPdfium& pdfium, std::string_view file)
-      : pdfium_(pdfium),
-        size_(static_cast<int>(file.size())),
-        mirror_(pdfium.api(), const_cast<char*>(file.data()), file.size()),
-        // An object stream is compressed, and may hide one.
-        may_have_units_(file.find("/UserUnit") != std::string_view::npos ||
-                        file.find("/ObjStm") != std::string_view::npos) {
+  WebSource(const pdf::Pdfium& api, Bytes file)
+      : api_(api),
+        file_(std::move(file)),
+        mirror_(api, const_cast<char*>(file_.view().data()), file_.size()) {
     mirror_.push();
   }
 
   Address load(Address password) override {
-    return document_ = pdfium_.api().FPDF_LoadMemDocument(mirror_.address(), size_, password);
+    return api_.FPDF_LoadMemDocument(mirror_.address(), static_cast<int>(size()), password);
   }
-  double user_unit(int page) override {
-    if (!may_have_units_) return 1;
-    if (!units_.contains(page)) units_[page] = pdfium_.user_unit(document_, page);
-    return units_[page];
+  std::uint64_t size() const override { return file_.size(); }
+  bool read(std::uint64_t offset, char* data, std::size_t count) override {
+    return offset <= size() &&
+           file_.view().copy(data, count, static_cast<std::size_t>(offset)) == count;
   }
 
  private:
-  const WebPdfium& pdfium_;
-  int size_;
+  const pdf::Pdfium& api_;
+  Bytes file_;
   pdf::Mirror mirror_;
-  bool may_have_units_;
-  Address document_ = 0;
-  std::map<int, double> units_;
 };
 
 }  // namespace
@@ -104,7 +93,7 @@ PdfFilePtr load_pdf(const Bytes& file, const std::string& password) {
                     last.file.size() == file.size() && last.password == password;
   if (!same) {
     last = {};
-    auto source = std::make_unique<WebSource>(pdfium, file.view());
+    auto source = std::make_unique<WebSource>(pdfium.api(), file);
     last = {file, password, pdf::open_document(pdfium.api(), std::move(source), password)};
   }
   return last.document;

@@ -1,4 +1,4 @@
-/// The largest input that Octavo takes. docs/files.md states the same figures.
+/// The largest input that Octavo takes. docs/limits.md states the same figures.
 #pragma once
 
 #include <cstdint>

@@ -74,7 +74,7 @@ Message Worker::ask(const Message& request, Seconds allowed, int descriptor) {
       check_cancelled();
       if (ready == 0) waited += kPoll;
       if (waited >= allowed) {
-        fail("PDFium was stopped at the time limit of {} seconds (see docs/files.md).",
+        fail("PDFium was stopped at the time limit of {} seconds (see docs/limits.md).",
              allowed.count());
       }
     }

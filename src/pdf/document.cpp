@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "imaging/limits.hpp"
 #include "pdf/annotations.hpp"
+#include "pdf/inspector.hpp"
 #include "pdf/page.hpp"
 #include "pdf/render.hpp"
 #include "pdf/words.hpp"
@@ -35,7 +36,10 @@ constexpr std::uint64_t kBytesPerOpening = 16 << 20;
 class Document final : public PdfFile {
  public:
   Document(const Pdfium& api, std::unique_ptr<Source> source, std::string password)
-      : api_(api), source_(std::move(source)), password_(std::move(password)) {
+      : api_(api),
+        source_(std::move(source)),
+        password_(std::move(password)),
+        inspector_(*source_, password_) {
     open();
     count_ = api_.FPDF_GetPageCount(opening_->document);
     if (count_ <= 0) fail("The PDF has no pages, or its list of pages is damaged.");
@@ -68,16 +72,17 @@ class Document final : public PdfFile {
   }
 
   Pixmap render(int index, const PdfView& view) const override {
-    return render_page(load(index), view, *source_);
+    return render_page(load(index), view, *source_, inspector_);
   }
 
   Pixmap picture(int index, int picture, std::optional<double> /*seconds*/) const override {
     const Page& page = load(index);
     const std::size_t own = page.images().size();
-    if (std::cmp_less(picture, own)) return render_image(page, page.images().at(picture));
+    if (std::cmp_less(picture, own))
+      return render_image(page, page.images().at(picture), inspector_);
     const auto layer = annotation_layer();
     if (!layer) fail("The page has no such picture.");
-    return render_image(*layer, layer->images().at(picture - own));
+    return render_image(*layer, layer->images().at(picture - own), inspector_);
   }
 
  private:
@@ -117,7 +122,8 @@ class Document final : public PdfFile {
     Opening& now = *opening_;
     if (now.pages_loaded++ == 1) now.bytes_at_start = source_->bytes_read();
     now.page.reset();
-    now.page = std::make_unique<Page>(api_, now.document, index, *source_, now.forms);
+    inspector_.turn_to(index);
+    now.page = std::make_unique<Page>(api_, now.document, index, inspector_, now.forms);
     now.index = index;
     return *now.page;
   }
@@ -139,6 +145,7 @@ class Document final : public PdfFile {
   const Pdfium& api_;
   std::unique_ptr<Source> source_;
   std::string password_;
+  mutable Inspector inspector_;  ///< At the page last loaded.
   int count_ = 0;
   mutable std::optional<Opening> opening_;
 };

@@ -19,10 +19,9 @@ class Source {
   virtual Address load(Address password) = 0;
   /// How many bytes PDFium has read so far, if that is known. It keeps most of them.
   virtual std::uint64_t bytes_read() const { return 0; }
-  /// A loaded page's /UserUnit, which PDFium neither applies nor reveals.
-  virtual double user_unit(int /*page*/) { return 1; }
-  /// Whether a loaded page's content cannot be decoded, which PDFium shows as a blank page.
-  virtual bool has_lost_content(int /*page*/) { return false; }
+  /// The file itself, for qpdf. `read` is false if the bytes are not all there.
+  virtual std::uint64_t size() const = 0;
+  virtual bool read(std::uint64_t offset, char* data, std::size_t count) = 0;
   /// Memory to draw in, with no gaps between rows. It need only last until the next call.
   virtual Pixmap canvas(Size size, int channels) { return {size, channels}; }
 };

@@ -119,22 +119,21 @@ Page::Page(const Pdfium& api, Address document, int index)
   if (handle_ == 0) fail("The page is missing or damaged. Copy or download the PDF again.");
 }
 
-Page::Page(const Pdfium& api, Address document, int index, Source& source, Forms& forms)
+Page::Page(const Pdfium& api, Address document, int index, const Inspector& inspector, Forms& forms)
     : Page(api, document, index) {
   Corners corners(api);
   api.FPDF_GetPageBoundingBox(handle_, corners.at());
   const Bounds box = corners.bounds();
   if (!has_area(box)) fail("The page is empty: its crop box lies outside it.");
-  const double user_unit = source.user_unit(index);
+  const double user_unit = inspector.user_unit();
   const Affine turn = Affine::scaling(user_unit, -user_unit)
                           .then(Affine::rotation(90.0 * api.FPDFPage_GetRotation(handle_)));
   const Bounds shown = bounds_of(turn(box.corners()));
   frame_ = turn.then(Affine::translation({-shown.left, -shown.top}));
-  summary_ = {.width = shown.width(), .height = shown.height()};
+  summary_ = {
+      .width = shown.width(), .height = shown.height(), .damaged = inspector.has_lost_content()};
 
-  if (object_count() == 0 && source.has_lost_content(index)) {
-    fail("The page's content is damaged. Copy or download the PDF again.");
-  }
+  if (summary_.damaged && object_count() == 0) fail("{}", kDamagedContent);
   if (has_annotations(api, handle_)) {
     forms_ = forms.handle();
     api.FORM_OnAfterLoadPage(handle_, forms_);
@@ -225,7 +224,7 @@ Bounds Page::clip_of(Address object, const Parent& parent) const {
 }
 
 void Page::summarise() {
-  if (annotated() || shaded_ || !paths_.empty()) return;
+  if (summary_.damaged || annotated() || shaded_ || !paths_.empty()) return;
   if (!std::ranges::all_of(texts_, [&](Address text) { return is_invisible(api_, text); })) return;
   summary_.blank = images_.empty();
   for (const ImageObject& image : images_) {

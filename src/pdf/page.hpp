@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "pdf/document.hpp"
+#include "pdf/inspector.hpp"
 #include "pdf/memory.hpp"
 #include "ports/pdf.hpp"
 
@@ -30,7 +30,7 @@ struct ImageObject {
 /// A loaded page, with a list of what it draws.
 class Page {
  public:
-  Page(const Pdfium& api, Address document, int index, Source& source, Forms& forms);
+  Page(const Pdfium& api, Address document, int index, const Inspector& inspector, Forms& forms);
   /// Only what was added to a page after its `own_objects`, in the frame that it had before.
   Page(const Pdfium& api, Address document, int index, std::size_t own_objects, const Affine& frame,
        const PdfPage& summary);

@@ -65,6 +65,7 @@ using ULong = unsigned long;
   F(int, FPDFImageObj_GetImageMetadata, (Address, Address, Address)) \
   F(int, FPDFImageObj_GetImageFilterCount, (Address)) \
   F(ULong, FPDFImageObj_GetImageFilter, (Address, int, Address, ULong)) \
+  F(ULong, FPDFImageObj_GetImageDataRaw, (Address, Address, ULong)) \
   F(Address, FPDFImageObj_GetBitmap, (Address)) \
   F(Address, FPDFImageObj_GetRenderedBitmap, (Address, Address, Address)) \
   F(int, FPDFTextObj_GetTextRenderMode, (Address)) \

@@ -19,7 +19,7 @@ enum Flag : std::uint8_t { kAnnotations = 0x01, kRgbOrder = 0x10 };
 
 /// Most pages of print show less paper than this, so few sound pictures are decoded a second time.
 constexpr double kBareShare = 0.97;
-/// A damaged picture on less of the page than this, such as a logo, does not cost the page's text.
+/// A damaged picture on less of the view than this, such as a logo, does not cost the page's text.
 constexpr double kMinPictureShare = 0.05;
 
 /// Lets `draw(bitmap, flags)` paint on white.
@@ -104,11 +104,32 @@ bool is_bare(const Pixmap& pixels, const Bounds& place) {
   return samples > 0 && std::ranges::max(shades) >= kBareShare * samples;
 }
 
+[[noreturn]] void refuse_picture() {
+  fail("A picture on the page is damaged. Copy or download the PDF again.");
+}
+
+/// PDFium draws an image that breaks off as far as it goes, and makes up the rest.
+void check_whole(const Page& page, const ImageObject& image, Inspector& inspector) {
+  const ULong length = page.api().FPDFImageObj_GetImageDataRaw(image.handle, 0, 0);
+  if (inspector.has_damaged_picture(image.picture.size, length)) refuse_picture();
+}
+
+/// Checks the pictures that matter to a view of `place`, in points.
+void check_whole(const Page& page, const Bounds& place, Inspector& inspector) {
+  const bool scan = page.summary().scan_resolution > 0;  // It may come in thin strips.
+  for (const ImageObject& image : page.images()) {
+    const Bounds& visible = image.picture.visible;
+    if (visible.meets(place) && (scan || visible.area() >= kMinPictureShare * place.area())) {
+      check_whole(page, image, inspector);
+    }
+  }
+}
+
 /// PDFium passes over an image that it cannot decode, so a damaged scan would be a blank page.
 void check_decodes(const Page& page, const ImageObject& image) {
   const Pdfium& api = page.api();
   if (Handle(api.FPDFImageObj_GetBitmap(image.handle), api.FPDFBitmap_Destroy) == 0) {
-    fail("A picture on the page is damaged. Copy or download the PDF again.");
+    refuse_picture();
   }
 }
 
@@ -184,10 +205,18 @@ Pixmap render_view(const Page& page, const PdfView& view, Size size, int channel
 
 }  // namespace
 
-Pixmap render_page(const Page& page, const PdfView& view, Source& source) {
+Pixmap render_page(const Page& page, const PdfView& view, Source& source, Inspector& inspector) {
   const bool whole = view.part == Size{};
   const Size size = whole ? view.page : view.part;
   check_pixels(size.width, size.height);
+  if (page.summary().damaged) fail("{}", kDamagedContent);
+  const auto to_pixels = [&](Size sheet) {
+    const Bounds all = page.bounds();
+    return Affine::scaling(sheet.width / all.width(), sheet.height / all.height())
+        .then(Affine::translation({-1.0 * view.x, -1.0 * view.y}));
+  };
+  const Bounds drawn{0, 0, 1.0 * size.width, 1.0 * size.height};
+  check_whole(page, bounds_of(to_pixels(view.page).inverse()(drawn.corners())), inspector);
   const auto& images = page.images();
   const bool scan = page.summary().scan_resolution > 0;
   const bool grey =
@@ -198,18 +227,16 @@ Pixmap render_page(const Page& page, const PdfView& view, Source& source) {
   auto own = scan && whole ? render_scan(page, size, channels, source) : std::nullopt;
   const Size sheet = own ? own->size() : view.page;
   Pixmap pixels = own ? *std::move(own) : render_view(page, view, size, channels, source);
-  check_pictures(
-      page, pixels,
-      Affine::scaling(sheet.width / page.bounds().width(), sheet.height / page.bounds().height())
-          .then(Affine::translation({-1.0 * view.x, -1.0 * view.y})));
+  check_pictures(page, pixels, to_pixels(sheet));
   if (view.channels == Channels::native) pixels = narrowed(pixels);
   return resize(pixels, size, view.channels);
 }
 
-Pixmap render_image(const Page& page, const ImageObject& image) {
+Pixmap render_image(const Page& page, const ImageObject& image, Inspector& inspector) {
   const Pdfium& api = page.api();
   const Size stored = image.picture.size;
   check_pixels(stored.width, stored.height);
+  check_whole(page, image, inspector);
   // PDFium draws it at the size that its matrix gives.
   Matrix placed(api);
   api.FPDFPageObj_GetMatrix(image.handle, placed.at());

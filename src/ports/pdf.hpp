@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "geometry/point.hpp"
@@ -23,7 +24,13 @@ struct PdfPage {
   double scan_resolution = 0;
   /// It draws nothing, or only invisible text.
   bool blank = false;
+  /// Its content decodes only in part. It cannot be drawn, and whoever reads what is left of it
+  /// must give kDamagedContent beside that.
+  bool damaged = false;
 };
+
+inline constexpr std::string_view kDamagedContent =
+    "The page's content is damaged. Copy or download the PDF again.";
 
 struct PdfWord {
   enum class Source : std::uint8_t {

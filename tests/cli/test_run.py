@@ -1,10 +1,12 @@
 import json
 import os
 import pty
+import random
 import signal
 import subprocess
 
 import pytest
+from PIL import Image
 
 
 def texts(rows):
@@ -184,3 +186,14 @@ def test_listings(octavo):
     assert "resolution: number" in octavo("stages", "PdfDataToImage").stdout
     assert "PaddlePaddle/PP-OCRv6_tiny_rec_onnx" in octavo("models").stdout
     assert "--threads" in octavo("ocr", "--help").stdout
+
+
+@pytest.mark.parametrize("coding", [{"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_in_several_parts_is_read_whole_or_not_at_all(octavo, coding):
+    file = octavo.folder / "a.jpg"
+    Image.frombytes("L", (320, 200), random.Random(1).randbytes(64_000)).save(file, **coding)
+    pipeline = octavo.pipeline("DataToImage")
+    octavo("run", pipeline, file)
+    whole = file.read_bytes()
+    file.write_bytes(whole[:20_000] + bytes(512) + whole[20_512:])
+    assert "damaged" in octavo("run", pipeline, file, status=1).stderr

@@ -63,27 +63,6 @@ export class Pdfium {
     return this.#addToCore(this.#c(name))
   }
 
-  /** No call reveals a page's /UserUnit, but a saved copy of the page spells it out. */
-  userUnit(document: number, page: number): number {
-    const copy = this.#c('FPDF_CreateNewDocument')()
-    const writer = this.#c('PDFiumExt_OpenFileWriter')()
-    const index = this.#integers([page])
-    this.#c('FPDF_ImportPagesByIndex')(copy, document, index, 1, 0)
-    this.#c('PDFiumExt_SaveAsCopy')(copy, writer)
-    const length = this.#c('PDFiumExt_GetFileWriterSize')(writer)
-    const address = this.#c('malloc')(length)
-    this.#c('PDFiumExt_GetFileWriterData')(writer, address, length)
-    const text = new TextDecoder('latin1').decode(this.#heap.view({ address, length }))
-    for (const allocated of [address, index]) this.#c('free')(allocated)
-    this.#c('PDFiumExt_CloseFileWriter')(writer)
-    this.#c('FPDF_CloseDocument')(copy)
-
-    // PDFium writes a dictionary's keys in order, and a reference as "N 0 R".
-    const [, value, reference] = text.match(/\/Type\/Page\/UserUnit ([\d.]+)( 0 R)?/) ?? []
-    const unit = Number(reference ? text.match(`\n${value} 0 obj\\s+([\\d.]+)`)?.[1] : value)
-    return unit > 0 ? unit : 1
-  }
-
   /**
    * PDFium has Latin fonts of its own, and would leave other text blank. A font is fetched when a
    * page first needs it. Its handle is its character set.

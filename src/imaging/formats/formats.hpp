@@ -13,6 +13,10 @@
 
 namespace octavo::formats {
 
+/// Cameras leave a few stray bytes after a JPEG's coded data. More mean that the decoder lost its
+/// place, and filled the picture too soon.
+inline constexpr int kMostStrayJpegBytes = 16;
+
 /// Reads a file or memory alike, so that a header or one frame does not cost the whole file.
 using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 Stream open_stream(const Bytes& file);
@@ -25,6 +29,8 @@ void read_exif(std::string_view exif, FrameInfo& frame);
 
 std::vector<FrameInfo> jpeg_frames(const Bytes& file);
 Pixmap decode_jpeg(const Bytes& file, const FrameInfo& frame);
+/// Throws where decoding would find the data damaged, but keeps no pixels.
+void check_jpeg(const Bytes& file);
 Bytes encode_jpeg(const Pixmap& pixels, int resolution);
 
 std::vector<FrameInfo> png_frames(const Bytes& file);
@@ -33,6 +39,8 @@ Bytes encode_png(const Pixmap& pixels, int resolution);
 
 std::vector<FrameInfo> tiff_frames(const Bytes& file);
 Pixmap decode_tiff(const Bytes& file, const FrameInfo& frame);
+/// As `check_jpeg`, for a first frame that is in strips.
+void check_tiff(const Bytes& file);
 
 std::vector<FrameInfo> webp_frames(const Bytes& file);
 Pixmap decode_webp(const Bytes& file, const FrameInfo& frame);

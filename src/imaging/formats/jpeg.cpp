@@ -1,6 +1,7 @@
 #include <array>
 #include <cstdio>  // Before jpeglib.h, which needs it.
 #include <string>
+#include <utility>
 
 // clang-format off
 #include <jpeglib.h>
@@ -48,6 +49,20 @@ class Reader {
     return {static_cast<int>(jpeg.image_width), static_cast<int>(jpeg.image_height)};
   }
 
+  /// After the last row. Zeros that pad the file are not stray.
+  void check_end() {
+    if (several_scans_) return;  // They were read to the end marker before the first row.
+    int stray = 0;
+    for (int last = 0; jpeg.unread_marker == 0 && !ended_;) {
+      if (jpeg.src->bytes_in_buffer == 0) jpeg.src->fill_input_buffer(&jpeg);
+      --jpeg.src->bytes_in_buffer;
+      const int byte = *jpeg.src->next_input_byte++;
+      const bool padding = byte == 0 || byte == 0xFF;
+      if (std::exchange(last, byte) == 0xFF && !padding) return;
+      if (!padding && ++stray > kMostStrayJpegBytes) damaged("JPEG", "its data outlasts its rows");
+    }
+  }
+
   jpeg_decompress_struct jpeg{};
 
  private:
@@ -64,7 +79,9 @@ class Reader {
     const int code = codec->err->msg_code;
     Reader& reader = of(codec);
     if (code == JWRN_JPEG_EOF) reader.ended_ = true;
-    if ((reader.ended_ && (reader.several_scans_ || reader.jpeg.arith_code != 0)) ||
+    const bool astray = code == JWRN_EXTRANEOUS_DATA && reader.jpeg.input_scan_number > 0 &&
+                        codec->err->msg_parm.i[0] > kMostStrayJpegBytes;
+    if (astray || (reader.ended_ && (reader.several_scans_ || reader.jpeg.arith_code != 0)) ||
         code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC) {
       refuse(codec);
     }
@@ -147,7 +164,25 @@ Pixmap decode_jpeg(const Bytes& file, const FrameInfo& /*frame*/) {
     jpeg_read_scanlines(&jpeg, &row, 1);
     if (cmyk) from_cmyk(row, pixels.row(y), size.width);
   }
+  reader.check_end();
   return pixels;
+}
+
+void check_jpeg(const Bytes& file) {
+  Reader reader(file);
+  try {
+    reader.read_header();
+  } catch (const Error&) {
+    return;  // Another decoder may know better, and will say if it does not.
+  }
+  auto& jpeg = reader.jpeg;
+  jpeg.scale_denom = 8;  // Every coefficient is still read.
+  jpeg_start_decompress(&jpeg);
+  std::vector<JSAMPLE> samples(std::size_t{jpeg.output_width} * jpeg.output_components);
+  for (JSAMPROW row = samples.data(); jpeg.output_scanline < jpeg.output_height;) {
+    jpeg_read_scanlines(&jpeg, &row, 1);
+  }
+  reader.check_end();
 }
 
 Bytes encode_jpeg(const Pixmap& pixels, int resolution) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <climits>
 #include <cstdarg>
 #include <optional>
@@ -10,6 +11,7 @@
 
 #include "base/fail.hpp"
 #include "imaging/formats/formats.hpp"
+#include "imaging/integrity.hpp"
 #include "imaging/limits.hpp"
 #include "imaging/samples.hpp"
 
@@ -18,6 +20,9 @@ namespace {
 
 using Colour = SampleLayout::Colour;
 using Alpha = SampleLayout::Alpha;
+
+/// Some scanners end their fax data this much short of the height that they state.
+constexpr int kFewLines = 16;
 
 /// An open file, at one of its frames.
 class Tiff {
@@ -85,13 +90,32 @@ class Tiff {
     if (text.starts_with("Too large strip byte count")) of(self).overrun_ = true;
     return 1;
   }
-  static int on_warning(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
+  static int on_warning(TIFF* tiff, void* self, const char* /*module*/, const char* format,
                         va_list arguments) {
     const std::string text = formatted(format, arguments);
-    if (text.starts_with("Premature EOF") || text.find("premature end") != std::string::npos) {
-      of(self).error_ = text;
-    }
+    if (tiff != nullptr && of(self).tiff_ && of(self).tells_of_loss(text)) of(self).error_ = text;
     return 1;
+  }
+  bool tells_of_loss(std::string_view warning) const {
+    const auto number_after = [&](std::string_view words) {
+      const std::string_view rest = warning.substr(warning.find(words) + words.size());
+      std::int64_t number = 0;
+      std::from_chars(rest.data(), rest.data() + rest.size(), number);
+      return number;
+    };
+    if (warning.starts_with("Premature EOL at line") ||
+        warning.starts_with("Line length mismatch at line")) {
+      // Group 4 never finds its place again.
+      const std::uint32_t rows = std::min(field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+                                          field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, INT_MAX));
+      return field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_CCITTFAX4 &&
+             number_after("at line ") + kFewLines < rows;
+    }
+    if (warning.starts_with("Corrupt JPEG data: ")) {
+      return warning.find("extraneous") == std::string_view::npos ||
+             number_after("data: ") > kMostStrayJpegBytes;
+    }
+    return warning.starts_with("Premature EOF") || warning.starts_with("Discarding");
   }
 
   Stream stream_;
@@ -180,6 +204,24 @@ std::optional<SampleLayout> layout_of(const Tiff& tiff) {
   return layout;
 }
 
+/// libtiff stops inflating once a strip or tile is full, and so never meets its checksum.
+void check_deflate(const Tiff& tiff) {
+  const auto coding = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+  if ((coding != COMPRESSION_ADOBE_DEFLATE && coding != COMPRESSION_DEFLATE) ||
+      tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB) {
+    return;
+  }
+  TIFF* file = tiff.get();
+  const bool tiled = TIFFIsTiled(file) != 0;
+  const std::uint32_t count = tiled ? TIFFNumberOfTiles(file) : TIFFNumberOfStrips(file);
+  const tmsize_t most = 2 * (tiled ? TIFFTileSize(file) : TIFFStripSize(file)) + 1024;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    std::string data(std::min<std::uint64_t>(TIFFGetStrileByteCount(file, index), most), '\0');
+    (tiled ? TIFFReadRawTile : TIFFReadRawStrip)(file, index, data.data(), std::ssize(data));
+    tiff.check(inflates_whole(data, [](std::string_view) {}));
+  }
+}
+
 /// Reads strips or tiles.
 Pixmap read_blocks(const Tiff& tiff, Size size, const RowConverter& convert) {
   TIFF* file = tiff.get();
@@ -261,8 +303,21 @@ Pixmap decode_tiff(const Bytes& file, const FrameInfo& frame) {
     fail("A TIFF of floating-point samples is not read. Save it with 8 or 16 bits a sample.");
   }
   auto layout = layout_of(tiff);
-  return layout ? read_blocks(tiff, size, RowConverter(*std::move(layout)))
-                : read_as_rgba(tiff, size);
+  Pixmap pixels =
+      layout ? read_blocks(tiff, size, RowConverter(*std::move(layout))) : read_as_rgba(tiff, size);
+  check_deflate(tiff);
+  return pixels;
+}
+
+void check_tiff(const Bytes& file) {
+  Tiff tiff(file);
+  tiff.forget_errors();
+  const Size size = describe_frame(tiff).size;
+  check_pixels(size.width, 1);
+  std::vector<std::uint8_t> row(TIFFScanlineSize(tiff.get()));
+  for (int y = 0; y + kFewLines < size.height; ++y) {
+    tiff.check(TIFFReadScanline(tiff.get(), row.data(), y) > 0);
+  }
 }
 
 }  // namespace octavo::formats

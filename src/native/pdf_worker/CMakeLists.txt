@@ -1,5 +1,4 @@
 # The program that runs PDFium. The library looks for it in its own folder.
-pkg_check_modules(qpdf REQUIRED IMPORTED_TARGET libqpdf zlib)
 
 # From an archive the linker takes only what the worker calls, which keeps it quick to start.
 # Code that runs models stays out, lest one shared template pull it in.
@@ -13,7 +12,7 @@ target_link_libraries(octavo_pdf_parts PUBLIC octavo_libraries)
 
 add_executable(octavo-pdf main.cpp file_reader.cpp)
 target_include_directories(octavo-pdf PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(octavo-pdf PRIVATE "$<LINK_ONLY:octavo_pdf_parts>" PkgConfig::qpdf)
+target_link_libraries(octavo-pdf PRIVATE "$<LINK_ONLY:octavo_pdf_parts>")
 set_target_properties(octavo-pdf PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
 )

@@ -77,16 +77,20 @@ class Canvas {
 /// A file of which PDFium reads only what it needs.
 class FileSource final : public Source {
  public:
-  FileSource(const Pdfium& api, Canvas& canvas, Descriptor file, std::string password)
-      : api_(api), canvas_(canvas), file_(std::move(file), std::move(password)) {}
+  FileSource(const Pdfium& api, Canvas& canvas, Descriptor file)
+      : api_(api), canvas_(canvas), file_(std::move(file)) {}
 
   Address load(Address password) override {
     if (bytes_read_ > 0) malloc_trim(0);  // What the last opening held.
     return api_.FPDF_LoadCustomDocument(reinterpret_cast<Address>(&access_), password);
   }
   std::uint64_t bytes_read() const override { return bytes_read_; }
-  double user_unit(int page) override { return file_.user_unit(page); }
-  bool has_lost_content(int page) override { return file_.has_lost_content(page); }
+  std::uint64_t size() const override { return file_.size(); }
+  bool read(std::uint64_t offset, char* data, std::size_t count) override {
+    if (file_.read(offset, data, count)) return true;
+    read_failed = read_failed || offset + count <= size();
+    return false;
+  }
   Pixmap canvas(Size size, int channels) override { return canvas_.pixmap(size, channels); }
 
   /// PDFium would take a part that could not be read for one that is not there.
@@ -97,17 +101,15 @@ class FileSource final : public Source {
   }
 
  private:
-  static int read(FileSource* self, ULong offset, char* data, ULong size) {
+  static int get_block(FileSource* self, ULong offset, char* data, ULong size) {
     self->bytes_read_ += size;
-    if (self->file_.read(offset, data, size)) return 1;
-    read_failed = read_failed || offset + size <= self->access_.length;
-    return 0;
+    return self->read(offset, data, size) ? 1 : 0;
   }
 
   /// FPDF_FILEACCESS.
   struct Access {
     ULong length;
-    decltype(&read) get_block;
+    decltype(&get_block) callback;
     FileSource* self;
   };
 
@@ -115,7 +117,7 @@ class FileSource final : public Source {
   const Pdfium& api_;
   Canvas& canvas_;
   FileReader file_;
-  Access access_{file_.size(), read, this};
+  Access access_{file_.size(), get_block, this};
   std::uint64_t bytes_read_ = 0;
 };
 
@@ -149,7 +151,7 @@ class Server {
     if (request.verb == Request::Verb::open) {
       if (!api_) api_ = load_pdfium(library_);
       const auto password = rest.take<std::string>();
-      auto source = std::make_unique<FileSource>(*api_, canvas_, rest.take_descriptor(), password);
+      auto source = std::make_unique<FileSource>(*api_, canvas_, rest.take_descriptor());
       const PdfFilePtr file = open_document(*api_, std::move(source), password);
       documents_[request.document] = file;
       return Message(ok, file->page_count());

@@ -59,14 +59,9 @@ const char* resource_kind(std::string_view name) {
   return name == "cs" || name == "CS" || name == "ID" ? "/ColorSpace" : nullptr;
 }
 
-std::string raw_data(Object stream) {
-  const std::shared_ptr<Buffer> data = stream.getRawStreamData();
-  return {reinterpret_cast<const char*>(data->getBuffer()), data->getSize()};
-}
-
 /// A picture's stream without the metadata that its own format allows.
 std::string picture_data(const Object& stream) {
-  const std::vector<Object> filters = entry(stream, "/Filter").wrapInArray().getArrayAsVector();
+  const std::vector<Object> filters = items(entry(stream, "/Filter"));
   const auto is = [&](const char* name) {
     return std::ranges::any_of(filters, [&](Object f) { return f.isNameAndEquals(name); });
   };

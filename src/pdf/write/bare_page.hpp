@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "pdf/objects.hpp"
 #include "pdf/write/draft.hpp"
-#include "pdf/write/objects.hpp"
 
 namespace octavo::pdf {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pdf/write/objects.hpp"
+#include "pdf/objects.hpp"
 
 namespace octavo::pdf {
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -16,8 +15,6 @@
 #include <qpdf/QPDFAcroFormDocumentHelper.hh>
 #include <qpdf/QPDFPageDocumentHelper.hh>
 #include <qpdf/QPDFWriter.hh>
-#include <qpdf/QUtil.hh>
-#include <qpdf/RandomDataProvider.hh>
 
 namespace octavo::pdf {
 namespace {
@@ -33,40 +30,6 @@ auto guarded(const Work& work) {
   } catch (const QPDFExc&) {
     fail("The PDF is too damaged to be written again. Print it to a new PDF first.");
   }
-}
-
-/// For ciphers' initial vectors, where qpdf would look for a device.
-struct Randomness final : RandomDataProvider {
-  void provideRandomData(unsigned char* data, std::size_t size) override {
-    std::random_device device;
-    std::generate_n(data, size, [&] { return static_cast<unsigned char>(device()); });
-  }
-};
-
-std::shared_ptr<QPDF> quiet_document() {
-#ifdef __EMSCRIPTEN__
-  static Randomness randomness;
-  QUtil::setRandomDataProvider(&randomness);
-#endif
-  std::shared_ptr<QPDF> document = QPDF::create();
-  document->setSuppressWarnings(true);
-  return document;
-}
-
-/// Writers disagree on how to encode a password that is not ASCII, so each way is tried.
-std::shared_ptr<QPDF> unlocked(std::string_view file, const std::string& password) {
-  std::vector<std::string> spellings = QUtil::possible_repaired_encodings(password);
-  spellings.emplace_back();
-  for (const std::string& spelling : spellings) {
-    std::shared_ptr<QPDF> document = quiet_document();
-    try {
-      document->processMemoryFile("PDF", file.data(), file.size(), spelling.c_str());
-      return document;
-    } catch (const QPDFExc& error) {
-      if (error.getErrorCode() != qpdf_e_password) throw;
-    }
-  }
-  fail("The PDF is locked. Give its password.");
 }
 
 Object picture_object(QPDF& document, const StoredPicture& picture) {
@@ -120,7 +83,10 @@ Draft::Draft() : state_(std::make_unique<State>()) {
 Draft::Draft(const Bytes& file, const std::string& password) : state_(std::make_unique<State>()) {
   state_->file = file.load();
   guarded([&] {
-    state_->document = unlocked(state_->file.view(), password);
+    const std::string_view bytes = state_->file.view();
+    state_->document = unlocked(password, [&](QPDF& document, const char* spelling) {
+      document.processMemoryFile("PDF", bytes.data(), bytes.size(), spelling);
+    });
     state_->document->getAllPages();
   });
 }

@@ -3,8 +3,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "pdf/objects.hpp"
 #include "pdf/write/draft.hpp"
-#include "pdf/write/objects.hpp"
 
 namespace octavo::pdf {
 

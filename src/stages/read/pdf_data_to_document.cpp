@@ -17,7 +17,7 @@ struct PdfDataToDocument : Resolution {
   }
 
   Pages pages(const Call& call) const {
-    return page_contents(call, [this](const PdfContent& content) {
+    return page_contents("PdfDataToDocument", call, [this](const PdfContent& content) {
       return words_document(content.words, to_pixels(content.page, resolution));
     });
   }

@@ -15,8 +15,9 @@ struct PdfDataToText {
   }
 
   static Pages pages(const Call& call) {
-    return page_contents(
-        call, [](const PdfContent& content) { return words_document(content.words, {}); });
+    return page_contents("PdfDataToText", call, [](const PdfContent& content) {
+      return words_document(content.words, {});
+    });
   }
 };
 

@@ -77,6 +77,7 @@ struct PdfEmbeddedImages : Resolution, ImageType {
  private:
   Outputs read(const PdfFilePtr& pdf, int page, const Call& call) const {
     const PdfContent content = pdf->content(page);
+    if (content.page.damaged) fail("{}", kDamagedContent);
     const Affine frame = to_pixels(content.page, resolution);
     const Value layer = call.optional_input("textLayerCol");
     std::span<const Box> words;

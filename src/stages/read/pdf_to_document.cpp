@@ -21,7 +21,7 @@ struct PdfToDocument : Resolution {
   }
 
   Pages pages(const Call& call) const {
-    return page_contents(call, [this](const PdfContent& content) {
+    return page_contents("PdfToDocument", call, [this](const PdfContent& content) {
       Document document =
           runs_document(content.words, to_pixels(content.page, resolution), splitWords);
       for (Box& box : document.bboxes) box.score *= 0.99;  // As in ScaleDP-TS.

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/fail.hpp"
 #include "base/utf8.hpp"
 #include "geometry/box.hpp"
 #include "geometry/box_index.hpp"
@@ -147,6 +148,7 @@ class PdfPageReader {
     std::vector<Words> ink;
     std::string failure;
     try {
+      if (content_.page.damaged) fail("{}", kDamagedContent);
       ink = unexplained_ink(layer);
     } catch (const Error& error) {
       failure = std::string("ReadPage: ") + error.what();  // The layer's words are not lost.

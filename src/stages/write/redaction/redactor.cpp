@@ -50,6 +50,7 @@ class PageWork {
   void plan() {
     const Size frame = page_.image.size();
     const PdfContent content = file_.pdf() ? file_.pdf()->content(page_.number) : PdfContent();
+    if (content.page.damaged) fail("{}", kDamagedContent);
     const PlacedWords comments(content, frame, is_comment);
     const PlacedWords drawn(
         content, frame, [](const PdfWord& word) { return !is_comment(word) && !word.invisible; });
