@@ -1,7 +1,7 @@
 /** The packed package, installed in an empty Vite project outside the checkout, in Chromium. */
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
@@ -216,6 +216,27 @@ test('PP-OCR on a scan matches the native run', async () => {
   const [{ text }] = await rowsOf(BUILT_IN_PIPELINES.ocr, '/letter.pdf')
   assertAgree(nativeRows('ocr', LETTER)[0].text, text)
 })
+
+for (const [name, expected] of Object.entries({
+  'browser.md': /Daniel Okafor/,
+  'builder.md': /PipelineModel/,
+  'writing-a-stage.md': /Instruments/,
+})) {
+  test(`the examples of ${name} run in order, as one program`, async () => {
+    const manual = readFileSync(join(ROOT, 'docs', name), 'utf8')
+    const program = [...manual.matchAll(/^```[jt]s\n(.*?)^```/gms)]
+      .map(([, code]) => code.replace(/^import (\{.*\}) from 'octavo'/gm, 'const $1 = octavo;'))
+      .join(';\n')
+    const printed = await page.evaluate(`(async () => {
+      const file = await (await fetch('/letter.pdf')).blob()
+      const printed = []
+      const console = { log: (...values) => printed.push(...values), warn: (it) => { throw it } }
+      ;${program}
+      return printed.join()
+    })()`)
+    assert.match(printed, expected)
+  })
+}
 
 test('every stage runs', async (t) => {
   for (const spec of STAGE_SPECS) {
