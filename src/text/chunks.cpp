@@ -14,27 +14,48 @@ using tokenizer::Spelling;
 
 enum Strength : std::uint8_t { kGrapheme = 1, kWord, kSentence };
 
-/// The strength of the boundary before each letter, and of the end. Words and sentences follow
-/// UAX #29, with general categories in place of its own classes.
-std::vector<std::size_t> boundaries(const tokenizer::Letters& letters, const Spelling& text) {
-  static const Regex word(R"((?x)
-    (?: (?![\p{Han}\p{Hiragana}]) [\p{L}\p{Nd}\p{Pc}\p{M}]++
-      | (?<=[\p{L}\p{M}]) [.:'’·] (?=\p{L})
-      | (?<=\p{Nd}) [.,;'’] (?=\p{Nd}) )++
-    | \ ++ | (?s:.))");
-  static const Regex sentence_end(R"((?x)
-    (?: (?!\.) \p{STerm}
-      | \. (?! \p{Nd} | (?<=[\p{L&}\p{M}]\.) \p{Lu} | [^\p{L}\p{STerm}\v]*+ \p{Ll} ) )
-    ["'\p{Ps}\p{Pe}\p{Pi}\p{Pf}]*+ \h*+ (?! [-,:;–—、，：；\p{STerm}] ))");
+// Words and sentences follow UAX #29, with the properties that PCRE2 has in place of its classes.
+// Marks and format characters belong to whatever they follow.
+
+const Regex& word_pattern() {
+  static const Regex pattern(R"((?x)
+    (?(DEFINE) (?<marks> \pM*+ (?: (?!\x{200B}) \p{Cf} \pM*+ )*+ ) )
+    (?: (?: [^\P{Alphabetic}\p{sc=Han}\p{sc=Hiragana}]++
+          | [\p{Nd}\p{Pc}\x{66B}\x{202F}]++
+          | (?<=[\pL\pM\p{Cf}]) [.:'‘’·․．：״] (?= (?&marks) \pL )
+          | (?<=\p{Nd}) [.,;'‘’․．，；،٬] (?= (?&marks) \p{Nd} )
+          | (?<=\p{Hebrew}) (?: ' | " (?=\p{Hebrew}) )
+          | ׳
+        ) (?&marks) )++
+    | (?: \ ++ | (?s:.) ) (?&marks))");
+  return pattern;
+}
+
+/// From a sentence's closing punctuation to the start of the next.
+const Regex& sentence_end_pattern() {
+  static const Regex pattern(R"((?x)
+    (?: (?![.․﹒．]) \p{STerm}
+      | [.․﹒．] (?! [\pM\p{Cf}]*+ \p{Nd}
+                  | (?<=[\p{Cased}\pM].) [\pM\p{Cf}]*+ \p{Upper}
+                  | [^\p{Alphabetic}\p{STerm}․\r\n\x85\p{Zl}\p{Zp}]*+ \p{Lower} ) )
+    ["'\p{Ps}\p{Pe}\p{Pi}\p{Pf}\pM\p{Cf}]*+ [\h\f\x0B\pM\p{Cf}]*+
+    (?! [-,:;–—،、，－：；\p{STerm}․\x85\p{Zl}\p{Zp}] )
+    | [\x85\p{Zl}\p{Zp}])");
+  return pattern;
+}
+
+/// The strength of the boundary before each letter, and of the end.
+std::vector<std::size_t> boundaries(const tokenizer::Letters& letters, const Spelling& text,
+                                    const std::vector<Regex::Match>& sentence_ends) {
   static const Regex line_breaks(R"([\r\n]++)");
 
   std::vector<std::size_t> strengths(letters.size() + 1);
   for (std::size_t at = 0; at < letters.size(); strengths[at] = kGrapheme)
     at = grapheme_end(letters, at);
-  for (const auto& match : text.find_all(word)) {
+  for (const auto& match : text.find_all(word_pattern())) {
     if (strengths[match.end] == kGrapheme) strengths[match.end] = kWord;
   }
-  for (const auto& match : text.find_all(sentence_end)) strengths[match.end] = kSentence;
+  for (const auto& match : sentence_ends) strengths[match.end] = kSentence;
   for (const auto& [begin, end] : text.find_all(line_breaks)) {
     const auto lines = std::count_if(&strengths[begin] + 1, &strengths[end] + 1, std::identity());
     strengths[begin] = strengths[end] = kSentence + lines;
@@ -49,7 +70,8 @@ std::vector<std::string> cut_chunks(std::string_view text, std::size_t size, std
   const tokenizer::Letters letters = tokenizer::letters_of(text);
   const Spelling spelling(letters);
   const std::size_t length = letters.size();
-  const std::vector<std::size_t> strengths = boundaries(letters, spelling);
+  const std::vector<Regex::Match> sentence_ends = spelling.find_all(sentence_end_pattern());
+  std::vector<std::size_t> strengths = boundaries(letters, spelling, sentence_ends);
   // Where each place leads, forwards and backwards, once any white space there is passed.
   std::vector<std::size_t> after_space(length + 1, length);
   std::vector<std::size_t> before_space(length + 1, 0);
@@ -58,8 +80,28 @@ std::vector<std::string> cut_chunks(std::string_view text, std::size_t size, std
     after_space[j] = is_white_space(letters[j].code) ? after_space[j + 1] : j;
   }
 
+  // What is left after a cut counts as a new text. So a sentence whose full stop is already gone
+  // does not end, and punctuation from within a word stands alone: the stop of "U.S" even
+  // ends a sentence.
+  const auto start_afresh = [&](std::size_t begin) {
+    const auto next = std::ranges::upper_bound(sentence_ends, begin, {}, &Regex::Match::end);
+    if (next != sentence_ends.end() && next->begin < begin && strengths[next->end] == kSentence) {
+      strengths[next->end] = kWord;
+    }
+    const char32_t code = letters[begin].code;
+    if (is_punctuation(code) && code != '_' && strengths[begin + 1] == kGrapheme) {
+      strengths[begin + 1] = kWord;
+    }
+    static const Regex stop_and_capital(R"(\.\p{Upper})");
+    if (code == '.' && begin + 2 <= length &&
+        !stop_and_capital.find_all(spelling.slice(begin, begin + 2)).empty()) {
+      strengths[begin + 1] = kSentence;
+    }
+  };
+
   std::vector<std::string> chunks;
   for (std::size_t begin = 0, covered = 0; after_space[begin] < length;) {
+    start_afresh(begin);
     const std::size_t first = after_space[begin];
     const std::size_t reach = after_space[std::min(length, first + size)];
     std::size_t end = begin + 1;
