@@ -15,7 +15,7 @@ set_property(SOURCE support/files.cpp PROPERTY
 add_executable(octavo-tokenize parity/tokenize.cpp)
 target_link_libraries(octavo-tokenize PRIVATE octavo_internal)
 
-add_executable(octavo-tiny-models write_tiny_models.cpp support/tiny_models.cpp)
+add_executable(octavo-tiny-models write_tiny_models.cpp support/tiny_models.cpp support/tiny_detectors.cpp)
 target_include_directories(octavo-tiny-models PRIVATE .)
 target_link_libraries(octavo-tiny-models PRIVATE octavo_internal)
 target_compile_options(octavo-tiny-models PRIVATE -O0)

@@ -1,4 +1,5 @@
-/// Writes the models of support/tiny_models.hpp into a folder, for the tests of other front ends.
+/// Writes the tiny models of support/ into a folder, for the tests of other front ends.
+#include "support/tiny_detectors.hpp"
 #include "support/tiny_models.hpp"
 
 int main(int argc, char** argv) {
@@ -7,4 +8,6 @@ int main(int argc, char** argv) {
   octavo::test::write_tiny_tagger(folder / "tagger");
   octavo::test::write_tiny_gliner(folder / "gliner-span", false);
   octavo::test::write_tiny_gliner(folder / "gliner-token", true);
+  octavo::test::write_tiny_yolo(folder / "yolo");
+  octavo::test::write_tiny_layout(folder / "layout");
 }

@@ -12,6 +12,13 @@ from bench.width.inputs import Input
 
 Descriptor = dict[str, Any]
 TAGGER = "tiny/tagger"
+YOLO_STAGES = [
+    "FaceDetector",
+    "SignatureDetector",
+    "YoloDetector",
+    "YoloOnnxDetector",
+    "YoloOnnxTextDetector",
+]
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,7 @@ NEEDS: dict[str, dict[str, Any]] = {
     "FitBoxesToInk": {"inputs": [inputs.BOXES], "kinds": ["Image", "Document"]},
     "GlinerNer": {"options": {"model": "tiny/gliner-span"}},
     "ImageDrawBoxes": {"inputs": [inputs.BOXES], "kinds": ["Image", "Document"]},
+    "LayoutDetector": {"options": {"model": "tiny/layout"}},
     "LineOrientationDetector": {"options": {"onlyRotated": False}},
     "Ner": {"options": {"model": TAGGER}},
     "NerMerger": {"options": {"documentCol": "Document"}},
@@ -79,6 +87,7 @@ NEEDS: dict[str, dict[str, Any]] = {
     "Redact": {"inputs": [inputs.SLIPS]},
     "SearchablePdf": {"inputs": [inputs.BOXES]},
     "TextEmbeddings": {"options": {"model": TAGGER}},
+    **{name: {"options": {"model": "tiny/yolo"}} for name in YOLO_STAGES},
 }
 BUILT_IN_INPUTS = {
     "entities": [inputs.PAGES],

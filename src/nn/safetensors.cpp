@@ -7,6 +7,7 @@
 
 #include "base/fail.hpp"
 #include "base/settings.hpp"
+#include "nn/half.hpp"
 #include "octavo/json.hpp"
 
 namespace octavo {
@@ -81,10 +82,7 @@ void Safetensors::read(const std::string& name, std::size_t first, std::span<flo
   for (std::size_t i = 0; i < values.size(); ++i) {
     std::uint32_t half = 0;
     std::memcpy(&half, &stored[i * width], width);
-    // A half's fields, put in a float's places, differ only in the bias of the exponent.
-    values[i] =
-        brain ? std::bit_cast<float>(half << 16)
-              : std::bit_cast<float>((half & 0x8000) << 16 | (half & 0x7FFF) << 13) * 0x1p112F;
+    values[i] = brain ? std::bit_cast<float>(half << 16) : float_of_half(half);
   }
 }
 

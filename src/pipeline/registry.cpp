@@ -17,19 +17,13 @@ constexpr std::array kUnported{"CraftTextDetector",
                                "DocTROcr",
                                "DocTRTextDetector",
                                "EasyOcr",
-                               "FaceDetector",
                                "FastTextDetector",
                                "GeminiVisualExtractor",
                                "LLMExtractor",
                                "LLMNer",
                                "LLMOcr",
                                "LLMVisualExtractor",
-                               "LayoutDetector",
-                               "SignatureDetector",
-                               "SuryaOcr",
-                               "YoloDetector",
-                               "YoloOnnxDetector",
-                               "YoloOnnxTextDetector"};
+                               "SuryaOcr"};
 
 struct Registry {
   std::mutex mutex;

@@ -1,6 +1,5 @@
 #include "base/fail.hpp"
 #include "geometry/box.hpp"
-#include "imaging/warp.hpp"
 #include "ocr/dbnet.hpp"
 #include "octavo/describe.hpp"
 #include "stages/picture_model.hpp"
@@ -80,10 +79,8 @@ struct DbnetOnnxDetector {
   }
 
   Pixmap input(const Image& image, double scale) const {
-    const Picture& picture = image.picture();
-    const Size first = scaleFactor == 1 ? picture.detail() : scaled(image.size(), scaleFactor);
-    const Pixmap pixels =
-        dbnet_resized(picture.pixels(first, Channels::native), image.size(), scale);
+    const Pixmap pixels = dbnet_resized(pixels_for_detector(image, scaleFactor, Channels::native),
+                                        image.size(), scale);
     const Size size = pixels.size();
     if (pack) {
       return padded_with_white(pixels, {size.width + packGutter / 2, size.height + packGutter / 2});

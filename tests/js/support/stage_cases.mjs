@@ -34,10 +34,18 @@ const pictures = [
   stage('PaddleTextRecognizer', { inputCol: 'picture', outputCol: 'pictured', preset: 'v6-tiny' }),
 ]
 
+const yolo = { options: { model: 'tiny/yolo' } }
+
 /** What some stages need beyond that: `options`, stages `before` them, or a `scan` to read. */
 const NEEDS = {
   DataToImage: { before: [image], options: { inputCol: 'Image.data' } },
   DbnetOnnxDetector: { options: { model: 'PaddlePaddle/PP-OCRv6_tiny_det_onnx' } },
+  FaceDetector: yolo,
+  LayoutDetector: { options: { model: 'tiny/layout' } },
+  SignatureDetector: yolo,
+  YoloDetector: yolo,
+  YoloOnnxDetector: yolo,
+  YoloOnnxTextDetector: yolo,
   GlinerNer: { options: { model: 'tiny/gliner-span' } },
   Ner: { options: { model: 'tiny/tagger' } },
   NerMerger: { options: { documentCol: 'Document' } },
