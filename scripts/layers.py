@@ -16,6 +16,7 @@ LAYERS = [
     "src/ports",
     "src/pdf",
     "src/ocr",
+    "src/vision",
     "src/llm",
     "src/pipeline",
     "src/stages",
