@@ -154,6 +154,27 @@ TEST(TextLayer, ReadsAndDrawsFormValues) {
   }
 }
 
+TEST(TextLayer, ReadsAndDrawsAnnotatedPagesInAnyOrder) {
+  Pdf pdf;
+  std::string fields;
+  for (int page = 0; page < 3; ++page) {
+    const std::string field = pdf.object(fmt::format(
+        "<</Subtype/Widget/FT/Tx/DA(/Helv 10 Tf 0 g)/T(f{0})/V(Value{0})/Rect[100 50 200 70]>>",
+        page));
+    pdf.page(text_at(10, 156, "Name"), "/Annots[" + field + "]");
+    fields += field + " ";
+  }
+  const Bytes bytes(pdf.bytes("/AcroForm<</NeedAppearances true/Fields[" + fields + "]>>"));
+  const auto file = open_pdf(bytes, "");
+  const PdfView view{.page = {300, 200}, .channels = Channels::grey};
+  for (const int page : {0, 1, 1, 2, 0, 2, 1}) {
+    EXPECT_EQ(words_document(file->content(page).words, {}).text,
+              fmt::format("Name Value{}", page));
+    EXPECT_EQ(test::difference(file->render(page, view), open_pdf(bytes, "")->render(page, view)),
+              0);
+  }
+}
+
 TEST(TextLayer, ReadsEachAnnotationOnce) {
   Pdf pdf;
   const std::string drawn =
