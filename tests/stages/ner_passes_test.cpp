@@ -95,5 +95,13 @@ TEST(NerMerger, RebasesByBoxesAndKeepsOffsetsWithinThem) {
   EXPECT_EQ(partial.entities.size(), 1);
 }
 
+TEST(NerMerger, KeepsEachMentionInATextWithoutBoxes) {
+  const Row row{{"merged", Document{.text = "Ada met Ada"}},
+                {"ner", NerOutput{.entities = {{"PER", 1, "Ada", 0, 3}, {"PER", 1, "Ada", 8, 11}}}},
+                {"delta_ner", NerOutput{.entities = {{"VERB", 1, "met", 0, 3}}}}};
+  EXPECT_THAT(tags(Pipeline{Stage("NerMerger", {})}.transform({row})[0]),
+              ElementsAre("PER Ada@0", "VERB met@4", "PER Ada@8"));
+}
+
 }  // namespace
 }  // namespace octavo::test

@@ -31,6 +31,7 @@ class Target {
       end = std::max(end, found->second.end);
     }
     const bool by_boxes = begin < end;
+    if (!by_boxes && is_in_place(entity)) return;
     const std::size_t word =
         by_boxes ? text_.substr(0, end).find(entity.word, begin) : text_.find(entity.word);
     if (word != std::string_view::npos) {
@@ -45,6 +46,11 @@ class Target {
   }
 
  private:
+  bool is_in_place(const Entity& entity) const {
+    const auto start = static_cast<std::size_t>(entity.start);
+    return start <= text_.size() && text_.substr(start, entity.end - entity.start) == entity.word;
+  }
+
   using Identity = std::tuple<int, int, int, int, std::string>;
   static Identity identity(const Box& box) {
     return {box.x, box.y, box.width, box.height, box.text};
