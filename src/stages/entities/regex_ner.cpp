@@ -45,7 +45,7 @@ struct RegexNer : PatternOptions, OwnTerms {
 
   NerOutput apply(const Call& call) const {
     return EntityFinder().entities(call, [&](std::string_view text) {
-      std::vector<Candidate> candidates = find_candidates(text, *this);
+      std::vector<Candidate> candidates = find_candidates(text, *this, labels);
       std::erase_if(candidates, [&](const Candidate& candidate) {
         return std::ranges::count(labels, candidate.label) == 0;
       });

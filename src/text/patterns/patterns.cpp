@@ -33,9 +33,10 @@ const std::vector<std::string>& pattern_labels() {
   return labels;
 }
 
-std::vector<Candidate> find_candidates(std::string_view text, const PatternOptions& options) {
+std::vector<Candidate> find_candidates(std::string_view text, const PatternOptions& options,
+                                       const std::vector<std::string>& labels) {
   patterns::Scan scan(text, options);
-  patterns::find_shapes(scan);
+  patterns::find_shapes(scan, labels);
   patterns::find_ibans(scan);
   patterns::find_numbers(scan);
   patterns::find_dates(scan);

@@ -35,8 +35,10 @@ const std::vector<std::string>& pattern_labels();
 std::vector<std::string> phone_countries();
 std::vector<std::string> date_locales();
 
-/// Every reading of every place, whatever its score. They overlap, and come in no order.
-std::vector<Candidate> find_candidates(std::string_view text, const PatternOptions& options);
+/// Every reading of every place, whatever its score. They overlap, and come in no order. Those
+/// whose label is not among `labels` may be left out.
+std::vector<Candidate> find_candidates(std::string_view text, const PatternOptions& options,
+                                       const std::vector<std::string>& labels = pattern_labels());
 
 /// The best candidates that do not overlap and reach `threshold`, by start.
 std::vector<Mention> choose(std::vector<Candidate> candidates, double threshold);

@@ -48,6 +48,6 @@ void find_ibans(Scan& scan);
 void find_dates(Scan& scan);
 void find_countries(Scan& scan);
 /// E-mail, web and postal addresses, and numbers that the words before them identify.
-void find_shapes(Scan& scan);
+void find_shapes(Scan& scan, const std::vector<std::string>& labels);
 
 }  // namespace octavo::patterns

@@ -1,4 +1,5 @@
 /// Every repetition here is bounded, or starts only where a word does, which keeps time linear.
+#include <algorithm>
 #include <initializer_list>
 
 #include "text/patterns/scan.hpp"
@@ -130,12 +131,13 @@ std::vector<Rule> tolerant_rules() {
 
 }  // namespace
 
-void find_shapes(Scan& scan) {
+void find_shapes(Scan& scan, const std::vector<std::string>& labels) {
   static const std::vector<Rule> exact = exact_rules();
   static const std::vector<Rule> tolerant = tolerant_rules();
   for (const std::vector<Rule>* rules : {&exact, &tolerant}) {
     if (rules == &tolerant && !scan.options.ocrTolerant) break;
     for (const Rule& rule : *rules) {
+      if (std::ranges::count(labels, rule.label) == 0) continue;
       for (const std::string_view reading : scan.readings()) {
         scan.add_all(rule.pattern, rule.label, rule.score, reading);
         if (!rule.numeric) break;
