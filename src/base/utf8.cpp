@@ -7,6 +7,7 @@
 namespace octavo {
 
 char32_t next_code_point(std::string_view text, std::size_t& at) {
+  if (at < text.size() && static_cast<unsigned char>(text[at]) < 0x80) return text[at++];
   utf8proc_int32_t code_point = 0;
   const auto length =
       utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + at),
@@ -16,6 +17,7 @@ char32_t next_code_point(std::string_view text, std::size_t& at) {
 }
 
 void append_utf8(std::string& text, char32_t code_point) {
+  if (code_point < 0x80) return text.push_back(static_cast<char>(code_point));
   std::array<utf8proc_uint8_t, 4> bytes{};
   const auto length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point), bytes.data());
   text.append(bytes.begin(), bytes.begin() + length);

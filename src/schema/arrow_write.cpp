@@ -69,9 +69,8 @@ void end_element(Node& node, std::size_t offset) {
   node.offsets.push_back(static_cast<std::int32_t>(offset));
 }
 
-/// A null still takes up an element, for which `value` is the filler.
 template <class T>
-void add(Node& node, const T& value, bool valid = true) {
+void add(Node& node, const T& value) {
   if constexpr (Record<T>) {
     auto child = node.children.begin();
     T::fields([&](const char*, auto member) { add(*child++, value.*member); });
@@ -80,9 +79,9 @@ void add(Node& node, const T& value, bool valid = true) {
     for (std::size_t at = 0; at < value.size();) append_utf8(node.data, next_code_point(value, at));
     end_element(node, node.data.size());
   } else if constexpr (std::is_same_v<T, Value>) {
-    return add(node, to_json(value), valid);
+    return add(node, to_json(value));
   } else if constexpr (std::is_same_v<T, PicturePtr>) {
-    return add(node, value ? value->encoded() : Bytes(), valid);
+    return add(node, value ? value->encoded() : Bytes());
   } else if constexpr (std::is_same_v<T, Bytes>) {
     const Bytes loaded = value.load();
     node.data += loaded.view();
@@ -95,8 +94,7 @@ void add(Node& node, const T& value, bool valid = true) {
     for (const auto& item : value) add(node.children[0], item);
     end_element(node, node.children[0].length);
   }
-  set_bit(node.validity, node.length++, valid);
-  node.nulls += valid ? 0 : 1;
+  ++node.length;
 }
 
 /// Calls `f` with the type that `column` is written as, and a function from a cell to that type.
@@ -192,7 +190,10 @@ void ArrowBuilder::append(std::span<const Value> cells) {
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     visit_column(columns_[i], [&]<class T>(std::type_identity<T>, auto content) {
       Node& node = batch_->children[i];
-      cells[i].is_null() ? add(node, T{}, false) : add<T>(node, content(cells[i]));
+      // Only a whole cell can be null, and it still takes up an element.
+      set_bit(node.validity, node.length, !cells[i].is_null());
+      node.nulls += cells[i].is_null() ? 1 : 0;
+      cells[i].is_null() ? add(node, T{}) : add<T>(node, content(cells[i]));
     });
   }
   ++batch_->length;

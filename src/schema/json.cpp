@@ -1,7 +1,9 @@
 #include "octavo/json.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <iterator>
 #include <limits>
@@ -99,7 +101,10 @@ class Writer {
   void write(const Bytes& /*bytes*/) { write(nullptr); }
   void write(bool value) { text += value ? "true" : "false"; }
   void write(int value) { write(std::int64_t{value}); }
-  void write(std::int64_t value) { text += fmt::format_int(value).c_str(); }
+  void write(std::int64_t value) {
+    const fmt::format_int digits(value);
+    text.append(digits.data(), digits.size());
+  }
   void write(double value) {
     if (!std::isfinite(value)) {
       write(nullptr);
@@ -107,7 +112,9 @@ class Writer {
       write(static_cast<std::int64_t>(value));
       text += ".0";  // So that readers which infer types see one type in a column.
     } else {
-      fmt::format_to(std::back_inserter(text), "{}", value);
+      std::array<char, 32> digits{};
+      text.append(digits.data(),
+                  fmt::format_to(digits.data(), FMT_COMPILE("{}"), value) - digits.data());
     }
   }
   void write(const std::string& value) { quote(value); }
@@ -124,7 +131,10 @@ class Writer {
   void write(const Row& row) {
     open('{');
     for (const auto& [name, value] : row) {
-      if (value.kind() != Kind::bytes) field(name, value);
+      if (value.kind() == Kind::bytes) continue;
+      separate();
+      quote(name);
+      after_name(value);
     }
     close('}');
   }
@@ -134,16 +144,17 @@ class Writer {
     open('{');
     T::fields([&]<class F>(std::string_view name, F T::* member) {
       if constexpr (!std::is_same_v<F, Bytes> && !std::is_same_v<F, PicturePtr>) {
-        field(name, record.*member);
+        separate();
+        ((text += '"') += name) += '"';
+        after_name(record.*member);
       }
     });
     close('}');
   }
 
-  void field(std::string_view name, const auto& value) {
-    separate();
-    quote(name);
-    text += indent_ > 0 ? ": " : ":";
+  void after_name(const auto& value) {
+    text += ':';
+    if (indent_ > 0) text += ' ';
     write(value);
   }
   /// Bytes that are not UTF-8, as in some file names, become U+FFFD.
