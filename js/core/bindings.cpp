@@ -148,7 +148,8 @@ Value run(const Value& task) {
   options.on_stage = report;
   options.finish = [&](Row& row) { with_image_data(row, task["images"].get<std::string>()); };
   Stream stream = Pipeline(std::move(stages)).stream(rows_of(task), std::move(options));
-  while (const std::optional<Row> row = stream.next()) host().call<void>("row", to_js(*row));
+  Repeats<val> repeats;
+  while (const auto row = stream.next()) host().call<void>("row", row_to_js(*row, repeats));
   return recorded;
 }
 

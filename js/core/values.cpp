@@ -89,12 +89,8 @@ struct Writer {
     return host().call<val>("takeBytes", span_of(bytes.view()));
   }
   static val write(const Row& row) {
-    const val entries = val::array();
-    for (const auto& [name, value] : row) {
-      entries.call<void>("push", val::global("Array").call<val>("of", name, write(value)));
-    }
-    // Assignment would treat the name "__proto__" specially.
-    return val::global("Object").call<val>("fromEntries", entries);
+    Repeats<val> none;
+    return row_to_js(row, none);
   }
   template <class T>
   static val write(const std::vector<T>& items) {
@@ -136,6 +132,16 @@ val to_js(const Value& value) {
   const bool has_parts = value.kind() >= Kind::list;
   if (has_parts && is_plain(value)) return through_json(value);
   return value.visit([](const auto& content) { return Writer::write(content); });
+}
+
+val row_to_js(const Row& row, Repeats<val>& repeats) {
+  const val entries = val::array();
+  for (const auto& [name, value] : row) {
+    const val cell = repeats.convert(name, value, to_js);
+    entries.call<void>("push", val::global("Array").call<val>("of", name, cell));
+  }
+  // Assignment would treat the name "__proto__" specially.
+  return val::global("Object").call<val>("fromEntries", entries);
 }
 
 void with_image_data(Row& row, std::string_view mode) {

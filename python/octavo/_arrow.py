@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from time import monotonic
 from typing import Any
 
@@ -82,6 +83,23 @@ class _Source:
     passed: dict[str, Any]
     kept: list[object] = field(default_factory=list)  #: Whatever must live as long as its rows.
 
+    @cached_property
+    def row_bytes(self) -> int:
+        """The mean, of what passes by. Asking each row for its own costs more than some stages."""
+        return int(sum(array.nbytes for array in self.passed.values()) // self.length)
+
+
+@dataclass
+class _Stretch:
+    """Consecutive rows of an input batch, each of which gave the next row of the output."""
+
+    source: _Source
+    start: int
+    length: int = 1
+
+    def passed(self) -> list[Any]:
+        return [array.slice(self.start, self.length) for array in self.source.passed.values()]
+
 
 def transform_batches(
     layout: Layout,
@@ -105,24 +123,31 @@ def transform_batches(
                 yield row
 
     builder = layout.builder()
-    pieces: list[list[Any]] = []  # For each row in the builder, a one-row slice of each array.
-    passed_bytes, due = 0, monotonic() + BATCH_SECONDS
+    stretches: list[_Stretch] = []  # Of the rows in the builder.
+    rows, passed_bytes, due = 0, 0, monotonic() + BATCH_SECONDS
 
     def finished() -> Any:
-        columns = map(pa.concat_arrays, zip(*pieces, strict=True))
+        columns = map(pa.concat_arrays, zip(*(one.passed() for one in stretches), strict=True))
         return layout.joined(builder, dict(zip(layout.passed, columns, strict=True)))
 
     for number, output in layout.run(inputs()):
         while number >= sources[0].first + sources[0].length:
             sources.popleft()
         builder.append(output)
-        pieces.append([a.slice(number - sources[0].first, 1) for a in sources[0].passed.values()])
-        passed_bytes += sum(piece.nbytes for piece in pieces[-1])
-        full = len(pieces) == BATCH_ROWS or passed_bytes + builder.nbytes() >= BATCH_BYTES
+        source, index = sources[0], number - sources[0].first
+        last = stretches[-1] if stretches else None
+        if last and last.source is source and last.start + last.length == index:
+            last.length += 1
+            passed_bytes += source.row_bytes
+        else:
+            stretches.append(_Stretch(source, index))
+            passed_bytes += sum(piece.nbytes for piece in stretches[-1].passed())
+        rows += 1
+        full = rows == BATCH_ROWS or passed_bytes + builder.nbytes() >= BATCH_BYTES
         if full or monotonic() >= due:
             yield finished()
-            pieces, passed_bytes, due = [], 0, monotonic() + BATCH_SECONDS
-    if pieces:
+            stretches, rows, passed_bytes, due = [], 0, 0, monotonic() + BATCH_SECONDS
+    if stretches:
         yield finished()
 
 

@@ -29,12 +29,15 @@ def transform_items(plan: Plan, items: Any) -> Iterator[dict[str, Any]]:
                 plan.output_kinds(dict.fromkeys(cells, ""))
             yield cells
 
+    made = _core.Cells()
     for number, output in plan.run(inputs()):
         while waiting[0][0] < number:
             waiting.popleft()
         given = waiting[0][1]
         yield {key: cell for key, cell in given.items() if not isinstance(key, str)} | {
-            name: given[name] if name in given and name not in plan.writes else output.field(name)
+            name: given[name]
+            if name in given and name not in plan.writes
+            else made.of(output, name)
             for name in output.names()
             if name != INPUT
         }
@@ -90,16 +93,17 @@ def transform_pandas(plan: Plan, frame: pd.DataFrame) -> pd.DataFrame:
     unknown = {name: "" for name in frame.columns if isinstance(name, str)}
     kinds = plan.output_kinds(unknown)
     read = {name: pandas_cells(frame[name]) for name in unknown if name in plan.reads}
+    # The wiring looks at the first row alone, so only that needs the other columns' names.
     rows = (
-        _for_core(plan, unknown | {name: next(cells) for name, cells in read.items()})
-        for _ in range(len(frame))
+        _for_core(plan, ({} if n else unknown) | {name: next(c) for name, c in read.items()})
+        for n in range(len(frame))
     )
-    numbers = []
+    numbers, made = [], _core.Cells()
     written: dict[str, list[Any]] = {name: [] for name in kinds if name in plan.writes}
     for number, output in plan.run(rows):
         numbers.append(number)
         for name, cells in written.items():
-            cells.append(output.field(name))
+            cells.append(made.of(output, name))
 
     result = frame.drop(columns=[name for name in unknown if name not in kinds]).take(numbers)
     if frame.index.equals(pd.RangeIndex(len(frame))):

@@ -142,17 +142,17 @@ class Run {
     const nb::object item = nb::steal(PyIter_Next(rows_.ptr()));
     if (PyErr_Occurred() != nullptr) throw nb::python_error();
     if (!item.is_valid()) return std::nullopt;
-    Row row;
+    std::vector<Row::Entry> row;
     for (const auto [key, cell] : nb::cast<nb::dict>(item)) {
       const auto name = nb::cast<std::string>(key);
       try {
-        row.set(name, from_python(cell));
+        row.emplace_back(name, from_python(cell));
       } catch (const Error& error) {
         const auto message = fmt::format("Cannot use the column \"{}\". {}", name, error.what());
-        row.set(name, failed(Kind::record, "", message));
+        row.emplace_back(name, failed(Kind::record, "", message));
       }
     }
-    return row;
+    return Row(std::move(row));
   }
 
   /// Lets Ctrl-C through, and passes on the progress of downloads.

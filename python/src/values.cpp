@@ -1,7 +1,11 @@
 #include "values.hpp"
 
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
+#include <array>
+#include <cmath>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -10,6 +14,7 @@
 #include "bindings.hpp"
 #include "octavo/spec.hpp"
 #include "pipeline/values.hpp"
+#include "schema/repeats.hpp"
 
 namespace octavo::python {
 namespace {
@@ -24,7 +29,8 @@ constexpr const char* kStrayBytes = "surrogateescape";
 template <class T>
 struct RecordClass {
   static inline nb::handle type;
-  static inline std::vector<nb::handle> fields;  ///< Interned names.
+  static inline std::vector<nb::handle> fields;   ///< Interned names.
+  static inline std::vector<nb::handle> setters;  ///< Their descriptors.
 };
 nb::handle simplify;  ///< See `set_record_classes` in _core.pyi.
 
@@ -33,12 +39,22 @@ nb::object owned(PyObject* made) {
   return nb::steal(made);
 }
 
+/// Most of a page's numbers are its boxes' pixels, which can all share one object each.
+nb::object integer_of(int number) {
+  static std::array<nb::handle, 8192> made;
+  if (number < 0 || std::cmp_greater_equal(number, made.size())) return nb::cast(number);
+  if (!made[number].is_valid()) made[number] = nb::cast(number).release();
+  return nb::borrow(made[number]);
+}
+
 template <class T>
 nb::object object_of(const T& content) {
   if constexpr (std::is_same_v<T, Value>) {
     return to_python(content);
   } else if constexpr (std::is_null_pointer_v<T>) {
     return nb::none();
+  } else if constexpr (std::is_same_v<T, int>) {
+    return integer_of(content);
   } else if constexpr (std::is_arithmetic_v<T>) {
     return nb::cast(content);
   } else if constexpr (std::is_same_v<T, std::string>) {
@@ -56,9 +72,15 @@ nb::object object_of(const T& content) {
     // Without the class's __init__, which would double the cost of a page of boxes.
     auto* type = reinterpret_cast<PyTypeObject*>(RecordClass<T>::type.ptr());
     nb::object record = owned(type->tp_alloc(type, 0));
-    auto name = RecordClass<T>::fields.begin();
+    // A Box holds nothing that can be part of a cycle, and the collector would otherwise go through
+    // all that have been made, again and again.
+    if constexpr (std::is_same_v<T, Box>) PyObject_GC_UnTrack(record.ptr());
+    auto setter = RecordClass<T>::setters.begin();
     T::fields([&](const char*, auto member) {
-      nb::setattr(record, *name++, object_of(content.*member));
+      PyObject* slot = setter++->ptr();
+      if (Py_TYPE(slot)->tp_descr_set(slot, record.ptr(), object_of(content.*member).ptr()) != 0) {
+        throw nb::python_error();
+      }
     });
     return record;
   } else {
@@ -69,6 +91,7 @@ nb::object object_of(const T& content) {
 }
 
 std::string text_of(nb::handle text) {
+  if (PyUnicode_IS_COMPACT_ASCII(text.ptr())) return nb::cast<std::string>(text);
   const auto utf8 =
       nb::borrow<nb::bytes>(owned(PyUnicode_AsEncodedString(text.ptr(), "utf-8", kStrayBytes)));
   return {utf8.c_str(), utf8.size()};
@@ -90,8 +113,23 @@ Row record_of(nb::handle mapping, int depth) {
   return Row(std::move(entries));
 }
 
+/// The Box, if each field has just the type that it should. That spares it a record in between.
+std::optional<Box> exact_box(nb::handle object) {
+  Box box;
+  bool exact = true;
+  auto name = RecordClass<Box>::fields.begin();
+  Box::fields([&]<class F>(const char*, F Box::* member) {
+    exact = exact && nb::try_cast(nb::getattr(object, *name++), box.*member, /*convert=*/false);
+    if constexpr (std::is_same_v<F, int>) exact = exact && std::abs(1.0 * (box.*member)) <= 1e6;
+  });
+  return exact ? std::optional(std::move(box)) : std::nullopt;
+}
+
 template <class T>
 Value instance_of(nb::handle object, int depth) {
+  if constexpr (std::is_same_v<T, Box>) {
+    if (std::optional<Box> box = exact_box(object)) return *std::move(box);
+  }
   Row record;
   PicturePtr picture;
   for (const nb::handle name : RecordClass<T>::fields) {
@@ -154,8 +192,10 @@ void set_record_class(const nb::dict& classes, const char* label) {
   if constexpr (Record<T>) {
     RecordClass<T>::type = nb::object(classes[label]).release();
     RecordClass<T>::fields.clear();
+    RecordClass<T>::setters.clear();
     T::fields([](const char* name, auto) {
       RecordClass<T>::fields.push_back(owned(PyUnicode_InternFromString(name)).release());
+      RecordClass<T>::setters.push_back(nb::getattr(RecordClass<T>::type, name).release());
     });
   }
 }
@@ -201,6 +241,11 @@ void bind_values(nb::module_& module) {
            })
       .def("field",
            [](const Value& record, std::string_view name) { return to_python(record[name]); });
+  nb::class_<Repeats<nb::object>>(module, "Cells")
+      .def(nb::init<>())
+      .def("of", [](Repeats<nb::object>& cells, const Value& row, std::string_view name) {
+        return cells.convert(name, row[name], to_python);
+      });
   module.def("describe_schemas", [] { return to_python(describe_schemas()); });
   module.def("set_record_classes", [](const nb::dict& classes, nb::object simplifier) {
     simplify = simplifier.release();

@@ -4,6 +4,7 @@ import datetime
 import json
 import os
 import subprocess
+from collections.abc import Iterator
 
 import pandas as pd
 import polars as pl
@@ -12,12 +13,15 @@ import pytest
 
 from octavo import (
     ConfigError,
+    Document,
     PandasPipeline,
     PdfAssembler,
     PdfDataToImage,
     PipelineModel,
     SingleImageToPdf,
+    Stage,
     TesseractOcr,
+    TextToDocument,
 )
 from samples import PAGES, ROOT, Shout, Width, main_stages, plain
 
@@ -156,3 +160,20 @@ def test_a_missing_file_is_a_row_and_any_name_works(folder, tmp_path):
     assert (found["image"].path, found["image"].exception) == (str(odd), "")
     with pytest.raises(TypeError, match="not int"):
         PdfDataToImage().transform(7)
+
+
+class Words(Stage):
+    def apply(self, text: Document) -> Iterator[str]:
+        yield from text.text.split()
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_rows_made_of_one_keep_their_own_columns(kind):
+    make, read = TABLES[kind]
+    texts = ["a", "b", "c d e", "", "f", "g h"] * 100
+    given = make([{"value": text, "number": number} for number, text in enumerate(texts)])
+    rows = read(PipelineModel([TextToDocument(), Words(outputCol="word")]).transform(given))
+    expected = [(number, word) for number, text in enumerate(texts) for word in text.split()]
+    assert [(row["number"], row["word"]) for row in rows] == expected
+    if kind in ("dicts", "pandas"):  # A long text is not copied for each of its parts.
+        assert rows[2]["text"] is rows[3]["text"]
