@@ -55,6 +55,7 @@ SOURCES = {
         stage("PaddleTextDetector", "Image", "DetectorOutput", preset="v6-tiny"),
     ],
     "NerOutput": [LAYER, stage("RegexNer", "Document", "NerOutput", labels=["EMAIL", "DATE"])],
+    "TextChunks": [LAYER, stage("TextSplitter", "Document", "TextChunks")],
     "PdfDocument": [IMAGE, stage("SingleImageToPdf", "Image", "PdfDocument")],
 }
 PICTURES = [
@@ -86,8 +87,8 @@ NEEDS: dict[str, dict[str, Any]] = {
     "ReadPage": {"inputs": [inputs.SCANS, inputs.BOXES]},
     "Redact": {"inputs": [inputs.SLIPS]},
     "SearchablePdf": {"inputs": [inputs.BOXES]},
-    "TextEmbeddings": {"options": {"model": TAGGER}},
     **{name: {"options": {"model": "tiny/yolo"}} for name in YOLO_STAGES},
+    "TextEmbeddings": {"options": {"model": TAGGER}, "kinds": ["TextChunks"]},
 }
 BUILT_IN_INPUTS = {
     "entities": [inputs.PAGES],
