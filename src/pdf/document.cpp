@@ -123,7 +123,7 @@ class Document final : public PdfFile {
   }
 
   const Page& load(std::optional<Opening>& opening, int index) const {
-    if (std::exchange(inspected_, index) != index) inspector_.turn_to(index);
+    if (std::exchange(inspected_, index) != index) inspector_.turn_to(index, count_);
     if (opening && opening->page && opening->index == index) return *opening->page;
     if (!opening || worn(*opening) || opening->flattened.contains(index)) open(opening);
     Opening& now = *opening;

@@ -18,7 +18,9 @@ namespace octavo::pdf {
 namespace {
 
 /// qpdf too keeps every object that it has parsed, so the file is parsed afresh after this many.
+/// Parsing costs in proportion to the file's length, so a very long one does it less often.
 constexpr int kPagesPerParse = 250;
+constexpr int kMostParses = 40;
 constexpr int kMaxDepth = 64;
 
 class Input final : public InputSource {
@@ -155,8 +157,9 @@ Inspector::Inspector(Source& source, std::string password)
 
 Inspector::~Inspector() = default;
 
-void Inspector::turn_to(int page) try {
-  if (!state_ || (state_->pdf && ++state_->pages_seen == kPagesPerParse)) {
+void Inspector::turn_to(int page, int pages) try {
+  if (!state_ ||
+      (state_->pdf && ++state_->pages_seen > std::max(kPagesPerParse, pages / kMostParses))) {
     state_ = std::make_unique<State>();
     state_->pdf = unlocked(password_, [&](QPDF& pdf, const char* spelling) {
       pdf.processInputSource(std::make_shared<Input>(source_), spelling);

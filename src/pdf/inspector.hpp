@@ -16,8 +16,8 @@ class Inspector {
   Inspector(Source& source, std::string password);
   ~Inspector();
 
-  /// The rest speak of this page.
-  void turn_to(int page);
+  /// The rest speak of this page, which is one of that many.
+  void turn_to(int page, int pages);
 
   double user_unit() const;
   /// Whether some of its content, or of a form that it draws, is gone or does not decode.
