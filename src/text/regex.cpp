@@ -30,6 +30,18 @@ pcre2_match_context* limits() {
   return context.get();
 }
 
+/// Machine code has little room to backtrack in. The interpreter takes over where it runs out.
+int match(const void* code, std::string_view text, std::size_t at, unsigned options,
+          pcre2_match_data* data) {
+  const auto attempt = [&](unsigned more) {
+    return pcre2_match(static_cast<const pcre2_code*>(code),
+                       reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), at, options | more,
+                       data, limits());
+  };
+  const int result = attempt(0);
+  return result == PCRE2_ERROR_JIT_STACKLIMIT ? attempt(PCRE2_NO_JIT) : result;
+}
+
 }  // namespace
 
 // \C matches one byte, and so could cut a character in two.
@@ -43,6 +55,7 @@ Regex::Regex(std::string_view pattern, unsigned options) {
   pcre2_code* code = pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.data()), pattern.size(),
                                    options | PCRE2_UTF, &error, &where, nullptr);
   if (code == nullptr) fail("The pattern {} is malformed: {}.", pattern, explain(error));
+  pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);  // Where that fails, the pattern is interpreted.
   code_ = std::shared_ptr<pcre2_code>(code, pcre2_code_free);
 }
 
@@ -52,9 +65,8 @@ std::vector<Regex::Match> Regex::find_all(std::string_view text) const {
   std::vector<Match> matches;
   for (std::size_t at = 0; at < text.size(); at = matches.back().end) {
     // Checking the UTF-8 again for each match would take quadratic time.
-    const int result = pcre2_match(
-        static_cast<const pcre2_code*>(code_.get()), reinterpret_cast<PCRE2_SPTR>(text.data()),
-        text.size(), at, PCRE2_NOTEMPTY | (at == 0 ? 0 : PCRE2_NO_UTF_CHECK), data.get(), limits());
+    const int result = match(code_.get(), text, at,
+                             PCRE2_NOTEMPTY | (at == 0 ? 0 : PCRE2_NO_UTF_CHECK), data.get());
     if (result == PCRE2_ERROR_NOMATCH) break;
     if (result < 0) fail("Cannot search the text: {}.", explain(result));
     const PCRE2_SIZE* range = pcre2_get_ovector_pointer(data.get());

@@ -107,6 +107,12 @@ TEST(RegexNer, TakesTheUsersTermsAsTextAndPatternsAsPatterns) {
   EXPECT_THROW(Stage("RegexNer", {{"terms", "--"}}), ConfigError);
 }
 
+TEST(RegexNer, FollowsAPatternThatBacktracksFar) {
+  const std::string text(20'000, 'a');
+  EXPECT_THAT(found(text, {{"labels", List{}}, {"patterns", List{"(a|ab)+"}}}),
+              ElementsAre("PATTERN " + text));
+}
+
 TEST(RegexNer, GivesWholeCharactersOfAnyText) {
   const std::vector<std::string> pieces{"1", "42", "4111", " ", "-", ".",  "/",   "\n", "é",   "–",
                                         "@", "O",  "*",    "+", "(", "年", "May", "DE", "\xFF"};
