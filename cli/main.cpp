@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <sstream>
 
 #include "base/suggest.hpp"
 #include "builder.hpp"
@@ -62,11 +63,26 @@ void add_run_options(CLI::App& command, Request& request) {
   command.footer(kFooter);
 }
 
+/// A list from a file, as "$(cat names.txt)", must not pass for one long phrase.
+std::vector<std::string> lines_of(const std::vector<std::string>& values) {
+  std::vector<std::string> items;
+  for (const std::string& value : values) {
+    std::istringstream lines(value);
+    for (std::string line; std::getline(lines >> std::ws, line);) {
+      if (line.ends_with('\r')) line.pop_back();
+      items.push_back(line);
+    }
+  }
+  return items;
+}
+
 /// Each option stands for a `--set`, and adds to itself when it is repeated.
 void add_redact_options(CLI::App& command, Request& request) {
   const auto add = [&](const char* name, const char* help) {
     const auto set = [&request, name](const std::vector<std::string>& values) {
-      request.settings.push_back(fmt::format("PiiNer.{}={}", name, to_json(values)));
+      const bool is_list = std::string_view(name) != "patterns";
+      request.settings.push_back(
+          fmt::format("PiiNer.{}={}", name, to_json(is_list ? lines_of(values) : values)));
     };
     return command
         .add_option_function<std::vector<std::string>>(fmt::format("--{}", name), set, help)
@@ -75,7 +91,9 @@ void add_redact_options(CLI::App& command, Request& request) {
   add("labels", "Remove these kinds in place of the usual ones: see `octavo stages PiiNer`")
       ->delimiter(',')
       ->type_name("A,B");
-  add("terms", "Also remove these words or phrases")->delimiter(',')->type_name("A,B");
+  add("terms", "Also remove these words or phrases, between commas or on lines of their own")
+      ->delimiter(',')
+      ->type_name("A,B");
   add("patterns", "Also remove what this regular expression matches")->type_name("REGEX");
 }
 

@@ -197,3 +197,10 @@ def test_a_jpeg_in_several_parts_is_read_whole_or_not_at_all(octavo, coding):
     whole = file.read_bytes()
     file.write_bytes(whole[:20_000] + bytes(512) + whole[20_512:])
     assert "damaged" in octavo("run", pipeline, file, status=1).stderr
+
+
+def test_a_list_of_terms_from_a_file_is_not_one_phrase(octavo):
+    octavo.scan("a.png", "Heron meets Acme today")
+    terms = "\ufeffAcme\r\n\r\nHeron\r"
+    (row,) = octavo.rows("redact", "a.png", "-o", "b.pdf", "--labels", "TERM", "--terms", terms)
+    assert [one["label"] for one in row["report"]["redactions"]] == ["TERM", "TERM"]
