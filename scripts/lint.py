@@ -16,6 +16,7 @@ import layers
 
 TOOLS = Path(".venv/bin")
 
+
 def run(*command: str | Path) -> bool:
     """Shows a tool's output only if it fails."""
     done = subprocess.run(command, capture_output=True, text=True)

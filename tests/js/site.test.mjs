@@ -218,7 +218,7 @@ test('PP-OCR on a scan matches the native run', async () => {
 })
 
 for (const [name, expected] of Object.entries({
-  'browser.md': /Daniel Okafor/,
+  'browser.md': /Daniel\s+Okafor/,
   'builder.md': /PipelineModel/,
   'writing-a-stage.md': /Instruments/,
 })) {

@@ -80,7 +80,7 @@ std::string picture(Pdf& pdf, std::string_view entries, const std::string& data)
 std::string numbered_lines() {
   std::string content;
   for (int i = 0; i < 900; ++i)
-    content += test::text_at(i % 9 * 30, 190 - i / 9, std::to_string(i));
+    content += test::text_at(i % 9 * 30, 190 - 0.1 * i, std::to_string(i));
   return content;
 }
 
