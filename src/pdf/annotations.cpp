@@ -102,8 +102,14 @@ void add_comments(const Notes& notes, std::vector<PdfWord>& words) {
 bool flatten_annotations(const Page& page) {
   const Pdfium& api = page.api();
   for_each_annotation(api, page.handle(), [&](Address annotation, int subtype) {
-    if (!is_shown(api, annotation, subtype)) api.FPDFAnnot_SetFlags(annotation, kHidden);
+    // PDFium draws one that is flagged Invisible, but would not flatten it.
+    api.FPDFAnnot_SetFlags(annotation, is_shown(api, annotation, subtype) ? 0 : kHidden);
   });
+  // It would take a page that inherits its size for US Letter, and clip to that.
+  Corners corners(api);
+  api.FPDF_GetPageBoundingBox(page.handle(), corners.at());
+  const auto [left, top, right, bottom] = corners.get();
+  api.FPDFPage_SetCropBox(page.handle(), left, bottom, right, top);
   enum : std::uint8_t { kFailed, kFlattened };
   const int result = api.FPDFPage_Flatten(page.handle(), 0);
   if (result == kFailed) fail("The page's form fields or annotations are damaged.");

@@ -132,7 +132,10 @@ class Document final : public PdfFile {
     now.page.reset();
     now.page = std::make_unique<Page>(api_, now.document, index, inspector_, now.forms);
     now.index = index;
-    return *now.page;
+    // Pages may share their content, and then flattening one has added to the others.
+    if (now.flattened.empty() || !now.page->looks_flattened()) return *now.page;
+    open(opening);
+    return load(opening, index);
   }
 
   /// The page with its annotations in place. Opening the file afresh for each page that has been
@@ -149,8 +152,8 @@ class Document final : public PdfFile {
     Annotations found{read_notes(page)};
     now.flattened.insert(now.index);
     if (flatten_annotations(page)) {
-      found.layer = std::make_unique<Page>(api_, now.document, now.index, page.object_count(),
-                                           page.frame(), page.summary());
+      found.layer =
+          std::make_unique<Page>(api_, now.document, now.index, page.frame(), page.summary());
     }
     return now.annotations.emplace(std::move(found));
   }

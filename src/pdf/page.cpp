@@ -133,7 +133,7 @@ Page::Page(const Pdfium& api, Address document, int index, const Inspector& insp
   summary_ = {
       .width = shown.width(), .height = shown.height(), .damaged = inspector.has_lost_content()};
 
-  if (summary_.damaged && object_count() == 0) fail("{}", kDamagedContent);
+  if (summary_.damaged && api.FPDFPage_CountObjects(handle_) <= 0) fail("{}", kDamagedContent);
   if (has_annotations(api, handle_)) {
     forms_ = forms.handle();
     api.FORM_OnAfterLoadPage(handle_, forms_);
@@ -144,8 +144,8 @@ Page::Page(const Pdfium& api, Address document, int index, const Inspector& insp
   summarise();
 }
 
-Page::Page(const Pdfium& api, Address document, int index, std::size_t own_objects,
-           const Affine& frame, const PdfPage& summary)
+Page::Page(const Pdfium& api, Address document, int index, const Affine& frame,
+           const PdfPage& summary)
     : Page(api, document, index) {
   frame_ = frame;
   summary_ = summary;
@@ -153,7 +153,7 @@ Page::Page(const Pdfium& api, Address document, int index, std::size_t own_objec
   const int count = api.FPDFPage_CountObjects(handle_);
   for (int i = 0; i < count; ++i) {
     const Address object = api.FPDFPage_GetObject(handle_, i);
-    if (std::cmp_less(i, own_objects)) {
+    if (i + 1 < count || !looks_flattened()) {
       api.FPDFPageObj_SetIsActive(object, 0);
     } else {
       // Content that does not restore its matrix would otherwise displace what follows it.
@@ -165,6 +165,11 @@ Page::Page(const Pdfium& api, Address document, int index, std::size_t own_objec
 
 Page::~Page() {
   if (forms_ != 0) api_.FORM_OnBeforeClosePage(handle_, forms_);
+}
+
+bool Page::looks_flattened() const {
+  const Address last = api_.FPDFPage_GetObject(handle_, api_.FPDFPage_CountObjects(handle_) - 1);
+  return api_.FPDFPageObj_GetType(api_.FPDFFormObj_GetObject(last, 0)) == kForm;
 }
 
 void Page::list(Address object, std::size_t parent) {

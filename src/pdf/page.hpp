@@ -31,9 +31,8 @@ struct ImageObject {
 class Page {
  public:
   Page(const Pdfium& api, Address document, int index, const Inspector& inspector, Forms& forms);
-  /// Only what was added to a page after its `own_objects`, in the frame that it had before.
-  Page(const Pdfium& api, Address document, int index, std::size_t own_objects, const Affine& frame,
-       const PdfPage& summary);
+  /// Only the annotations that were flattened into a page, in the frame that it had before.
+  Page(const Pdfium& api, Address document, int index, const Affine& frame, const PdfPage& summary);
   Page(const Page&) = delete;
   Page& operator=(const Page&) = delete;
   ~Page();
@@ -52,7 +51,8 @@ class Page {
   const Affine& frame() const { return frame_; }
   double user_unit() const { return length({frame_.a, frame_.b}); }
 
-  std::size_t object_count() const { return std::max(0, api_.FPDFPage_CountObjects(handle_)); }
+  /// Whether it ends as a flattened page does: in a form that holds a form for each annotation.
+  bool looks_flattened() const;
   const std::vector<ImageObject>& images() const { return images_; }
   const std::vector<Address>& texts() const { return texts_; }
   /// Appends the page's pictures and drawings.

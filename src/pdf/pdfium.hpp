@@ -27,6 +27,7 @@ using ULong = unsigned long;
   F(void, FPDF_ClosePage, (Address)) \
   F(int, FPDF_GetPageBoundingBox, (Address, Address)) \
   F(int, FPDFPage_GetRotation, (Address)) \
+  F(void, FPDFPage_SetCropBox, (Address, float, float, float, float)) \
   F(int, FPDFPage_Flatten, (Address, int)) \
   F(Address, FPDFDOC_InitFormFillEnvironment, (Address, Address)) \
   F(void, FPDFDOC_ExitFormFillEnvironment, (Address)) \

@@ -190,6 +190,48 @@ TEST(TextLayer, ReadsEachAnnotationOnce) {
   EXPECT_EQ(content(pdf).words.at(4).source, PdfWord::Source::comment);
 }
 
+/// A page's entries for a stamp that draws `content`, in which /I is a picture.
+std::string stamped(Pdf& pdf, std::string_view content, std::string_view entries) {
+  const std::string picture = pdf.image(test::noise({8, 4}, 1));
+  const std::string drawn = pdf.stream(
+      "/Subtype/Form/BBox[0 0 90 20]/Resources<</Font<</F<</Subtype/Type1/BaseFont/Courier>>>>"
+      "/XObject<</I " +
+          picture + ">>>>",
+      content);
+  return fmt::format("/Annots[<</Subtype/Stamp/AP<</N {}>>{}>>]", drawn, entries);
+}
+
+TEST(TextLayer, ReadsAnnotationsOfAPageThatInheritsItsSizeAndResources) {
+  Pdf pdf;
+  const std::string parent =
+      pdf.object("<</Type/Pages/MediaBox[0 0 900 900]/Resources<</XObject<</I " +
+                 pdf.image(test::noise({8, 4}, 1)) + ">>>>>>");
+  pdf.page("9 0 0 9 0 0 cm /I Do", "/Resources 99 0 R/Parent " + parent +
+                                       stamped(pdf, text_at(0, 5, "Paid") + "9 0 0 9 50 0 cm /I Do",
+                                               "/Rect[700 850 790 870]"));
+  const PdfContent found = content(pdf);
+  ASSERT_EQ(found.words.size(), 1);
+  EXPECT_EQ(found.words[0].text, "Paid");
+  EXPECT_EQ(found.pictures.size(), 2);
+}
+
+TEST(TextLayer, ReadsAKnownAnnotationThatIsFlaggedInvisibleIfUnknown) {
+  Pdf pdf;
+  pdf.page("", stamped(pdf, text_at(0, 5, "Paid"), "/Rect[10 10 100 30]/F 1"));
+  EXPECT_EQ(layer(pdf).text, "Paid");
+}
+
+TEST(TextLayer, AnnotationsStayOnTheirPageThoughPagesShareContent) {
+  Pdf pdf;
+  const std::string shared = "/Contents " + pdf.object("[" + pdf.stream("", "0 0 9 9 re f") + "]") +
+                             "/Resources " + pdf.object("<<>>");
+  pdf.page("", shared + stamped(pdf, text_at(0, 5, "Paid"), "/Rect[10 10 100 30]"))
+      .page("", shared);
+  const auto file = open_pdf(Bytes(pdf.bytes()), "");
+  EXPECT_EQ(file->content(0).words.size(), 1);
+  EXPECT_EQ(file->content(1).words.size(), 0);
+}
+
 TEST(PdfPort, FindsInkThatIsNotText) {
   Pdf pdf;
   const std::string form =
