@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <memory>
 #include <mutex>
+#include <random>
 #include <thread>
 #include <utility>
 
@@ -40,11 +41,11 @@ File create(const fs::path& path) {
   return file;
 }
 
-/// The same lock as huggingface_hub's. It goes with the process, however that ends.
+/// The same lock as huggingface_hub's. It goes with the process, however that ends. Some shared
+/// file systems have no locks, which costs only a download that is made twice.
 File locked(const fs::path& path) {
   File file = create(path);
-  while (flock(fileno(file.get()), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) cannot_write(path);
+  while (flock(fileno(file.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     check_cancelled();
     std::this_thread::sleep_for(50ms);
   }
@@ -119,7 +120,7 @@ void download(Download job) {
   if (fs::exists(job.target)) return;
   const File lock = locked(job.lock);
   if (fs::exists(job.target)) return;
-  const fs::path partial = job.target.string() + ".incomplete";
+  const fs::path partial = partial_name(job.target);
   try {
     receive(job, partial);
     fs::rename(partial, job.target);
@@ -128,6 +129,10 @@ void download(Download job) {
     fs::remove(partial, ignored);
     throw;
   }
+}
+
+fs::path partial_name(const fs::path& target) {
+  return fmt::format("{}.{:08x}.incomplete", target.string(), std::random_device()());
 }
 
 bool is_checksum(std::string_view text) {

@@ -24,4 +24,7 @@ void download(Download job);
 /// Whether `text` is a checksum that `download` can check. Commits have the same form.
 bool is_checksum(std::string_view text);
 
+/// Where to write `target` until it is whole. No other process, on any machine, chooses the same.
+std::filesystem::path partial_name(const std::filesystem::path& target);
+
 }  // namespace octavo

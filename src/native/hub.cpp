@@ -1,7 +1,5 @@
 #include "native/hub.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cctype>
 #include <fstream>
@@ -30,11 +28,13 @@ std::string endpoint() {
   return url;
 }
 
-bool offline() {
-  std::string value = environment({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}).value_or("");
+bool is_on(std::initializer_list<const char*> variables) {
+  std::string value = environment(variables).value_or("");
   for (char& c : value) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return value == "1" || value == "on" || value == "yes" || value == "true";
 }
+
+bool offline() { return is_on({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}); }
 
 /// "" if the file is missing.
 std::string first_word(const fs::path& file) {
@@ -44,7 +44,8 @@ std::string first_word(const fs::path& file) {
 }
 
 std::string token() {
-  if (auto given = environment({"HF_TOKEN"})) {
+  if (is_on({"HF_HUB_DISABLE_IMPLICIT_TOKEN"})) return "";
+  if (auto given = environment({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"})) {
     std::erase_if(*given, [](unsigned char c) { return std::isspace(c) != 0; });
     return *given;
   }
@@ -81,8 +82,8 @@ HttpResponse head(const std::string& url) {
   HttpResponse response = send_http(request);
   for (int hop = 0; hop < 5 && response.status / 100 == 3; ++hop) {
     const std::string location = response.header("location");
-    if (!location.starts_with('/') || response.headers.contains("x-linked-etag")) break;
-    request.url = origin + location;
+    request.url = location.starts_with('/') ? origin + location : location;
+    if (!request.url.starts_with(origin + '/') || response.headers.contains("x-linked-etag")) break;
     response = send_http(request);
   }
   return response;
@@ -171,7 +172,10 @@ class Repository {
     const fs::path link = snapshot(file);
     fs::create_directories(link.parent_path());
     std::error_code cause;
+    if (fs::is_symlink(link) && !fs::exists(link)) fs::remove(link, cause);
     fs::create_symlink(blob.lexically_relative(link.parent_path()), link, cause);
+    // Some mounts have no links, and there huggingface_hub also moves the file.
+    if (cause && !fs::exists(link)) fs::rename(blob, link, cause);
     if (cause && !fs::exists(link)) fail("Cannot write {}: {}.", link.string(), cause.message());
   }
 
@@ -186,7 +190,7 @@ class Repository {
     }
     const fs::path ref = folder_ / "refs" / "main";
     if (first_word(ref) == commit_) return;
-    const fs::path partial = folder_ / fmt::format("main.{}.incomplete", getpid());
+    const fs::path partial = partial_name(folder_ / "main");
     fs::create_directories(ref.parent_path(), ignored);
     if (std::ofstream(partial) << commit_ << std::flush) fs::rename(partial, ref, ignored);
   }
@@ -203,7 +207,7 @@ fs::path user_cache_folder() {
 }
 
 fs::path hub_cache_folder() {
-  return environment_path({"HF_HUB_CACHE"}).value_or(hub_home() / "hub");
+  return environment_path({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}).value_or(hub_home() / "hub");
 }
 
 std::vector<StoredModel> cached_hub_models() {

@@ -99,6 +99,10 @@ std::optional<fs::path> repository_file(const std::string& model, const std::str
 }
 
 std::optional<fs::path> locate(const std::string& model, const std::string& file, bool required) {
+  // A model's own settings name some of its files.
+  if (file.starts_with('/') || ('/' + file + '/').find("/../") != std::string::npos) {
+    fail("The model {} names a file outside its folder: {}.", last_part(model).string(), file);
+  }
   if (is_url(model) || is_file(model)) {
     if (!required && last_part(model).extension() != fs::path(file).extension()) return {};
     return is_url(model) ? url_file(model) : fs::path(model);

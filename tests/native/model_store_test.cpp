@@ -31,7 +31,8 @@ std::string read(const Bytes& bytes) { return bytes.head(100); }
 class ModelStore : public testing::Test {
  protected:
   ModelStore() {
-    for (const char* name : {"HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN", "HF_TOKEN_PATH"}) {
+    for (const char* name : {"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN",
+                             "HF_TOKEN_PATH", "HF_HUB_DISABLE_IMPLICIT_TOKEN"}) {
       environment.set(name, "");
     }
     environment.set("HF_HOME", home.path() / "hf");
@@ -40,6 +41,9 @@ class ModelStore : public testing::Test {
   }
 
   HttpResponse serve_hub(const HttpServer::Request& request) const {
+    if (request.path.starts_with("/acme/old/")) {
+      return {307, {{"location", hub.url() + "/acme/net/" + request.path.substr(10)}}};
+    }
     if (!request.path.starts_with("/acme/net/resolve/")) return {.status = 401};
     const fs::path path = request.path;
     const std::string revision = path.parent_path().filename();
@@ -126,6 +130,33 @@ TEST_F(ModelStore, TheTokenGoesToTheHubAlone) {
   for (const auto& request : files.requests()) {
     EXPECT_FALSE(request.headers.contains("authorization"));
   }
+}
+
+TEST_F(ModelStore, KeepsTheTokenToItselfIfAsked) {
+  environment.set("HF_TOKEN", "secret");
+  environment.set("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+  EXPECT_EQ(read(model_file("acme/net", "config.json")), "{}");
+  for (const auto& request : hub.requests())
+    EXPECT_FALSE(request.headers.contains("authorization"));
+}
+
+TEST_F(ModelStore, FollowsARepositoryThatWasRenamed) {
+  EXPECT_EQ(read(model_file("acme/old", "model.bin")), "weights");
+}
+
+TEST_F(ModelStore, MendsALinkToNothing) {
+  const fs::path link = model_file("acme/net", "config.json").file();
+  fs::remove(link);
+  fs::create_symlink("gone", link);
+  EXPECT_EQ(read(model_file("acme/net", "config.json")), "{}");
+}
+
+TEST_F(ModelStore, NoFileLiesOutsideItsModel) {
+  for (const char* file : {"../config.json", "a/../../config.json", "/config.json"}) {
+    EXPECT_THAT([&] { optional_model_file("acme/net", file); },
+                ThrowsMessage<Error>(HasSubstr("outside its folder")));
+  }
+  EXPECT_TRUE(hub.requests().empty());
 }
 
 TEST_F(ModelStore, ThoseWhoAskAtOnceShareOneDownload) {
