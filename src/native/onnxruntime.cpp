@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "base/fail.hpp"
+#include "native/environment.hpp"
 #include "native/libraries.hpp"
 #include "native/onnxruntime_api.hpp"
 #include "ports/inference.hpp"
@@ -9,10 +10,14 @@
 namespace octavo {
 namespace {
 
+// Official builds send telemetry unless this is set when they load. It is set as Octavo loads,
+// since `setenv` is not safe once workers read the environment or start processes.
+[[maybe_unused]] const int no_telemetry = setenv("ORT_DISABLE_TELEMETRY", "1", 1);
+
 const ort::Slot* api() {
   static const ort::Slot* const table = [] {
-    // Official builds send telemetry unless this is set when they load.
-    setenv("ORT_DISABLE_TELEMETRY", "1", 1);
+    // The host may have changed it since.
+    if (environment({"ORT_DISABLE_TELEMETRY"}) != "1") setenv("ORT_DISABLE_TELEMETRY", "1", 1);
     const SharedLibrary library(
         find_packaged_library("onnxruntime", "onnxruntime/capi", "libonnxruntime.so"),
         "Reinstall onnxruntime.");
@@ -55,7 +60,7 @@ T get(auto... arguments) {
   return result;
 }
 
-const OrtEnv* environment() {
+const OrtEnv* shared_env() {
   // Failures reach the caller as errors, so the log would only repeat them.
   static const OrtEnv* const env = get<ort::CreateEnv, OrtEnv*>(ort::kLogFatal, "octavo");
   return env;
@@ -115,7 +120,7 @@ void use_cuda(OrtSessionOptions* options, int device) {
 class Session final : public Network {
  public:
   Session(const Bytes& onnx, const NetworkOptions& wanted) {
-    const OrtEnv* env = environment();
+    const OrtEnv* env = shared_env();
     const Owned<OrtSessionOptions, ort::ReleaseSessionOptions> options(
         get<ort::CreateSessionOptions, OrtSessionOptions*>());
     call<ort::SetIntraOpNumThreads>(options.get(), 1);
@@ -127,10 +132,11 @@ class Session final : public Network {
       call<ort::AddExternalInitializers>(options.get(), weights.names.data(), weights.values.data(),
                                          weights.names.size());
     }
-    const Bytes graph = onnx.load();
-    const std::string_view content = graph.view();
-    session_.reset(get<ort::CreateSessionFromArray, OrtSession*>(env, content.data(),
-                                                                 content.size(), options.get()));
+    // Given only bytes, it would not look for a graph's external weights beside its file.
+    session_.reset(onnx.file().empty() ? get<ort::CreateSessionFromArray, OrtSession*>(
+                                             env, onnx.view().data(), onnx.size(), options.get())
+                                       : get<ort::CreateSession, OrtSession*>(
+                                             env, onnx.file().c_str(), options.get()));
     read_signature();
   }
 

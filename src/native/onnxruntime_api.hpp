@@ -51,6 +51,8 @@ using std::size_t;
 
 using GetErrorMessage = Call<2, const char*(const OrtStatus*)>;
 using CreateEnv = Call<3, Status(int, const char*, OrtEnv**)>;
+using CreateSession =
+    Call<7, Status(const OrtEnv*, const char*, const OrtSessionOptions*, OrtSession**)>;
 using CreateSessionFromArray =
     Call<8, Status(const OrtEnv*, const void*, size_t, const OrtSessionOptions*, OrtSession**)>;
 using Run = Call<9, Status(OrtSession*, const OrtRunOptions*, Names, Values, size_t, Names, size_t,

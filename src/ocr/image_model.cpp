@@ -45,7 +45,7 @@ ImageModel::ImageModel(const Bytes& onnx, int device, const Normalization& norma
   if (auto layers = device < 0 ? engine::import_layers(file.view()) : std::nullopt) {
     nets_ = std::make_unique<engine::Nets>(std::move(*layers));
   } else {
-    network_ = load_network(file, {.device = device});
+    network_ = load_network(onnx, {.device = device});
   }
 }
 

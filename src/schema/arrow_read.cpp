@@ -9,6 +9,9 @@
 namespace octavo {
 namespace {
 
+/// The interface lets a field have no name.
+std::string_view name_of(const ArrowSchema& type) { return type.name != nullptr ? type.name : ""; }
+
 /// The kind that `arrow_value` gives; null if it gives none.
 Kind plain_kind(const ArrowSchema& type) {
   if (type.dictionary != nullptr) return plain_kind(*type.dictionary);
@@ -31,7 +34,8 @@ bool has_fields_of(const ArrowSchema& type) {
     const std::span children(type.children, type.n_children);
     T::fields([&](std::string_view name, auto) {
       ++count;
-      all = all && std::ranges::any_of(children, [&](auto* child) { return name == child->name; });
+      all = all &&
+            std::ranges::any_of(children, [&](auto* child) { return name == name_of(*child); });
     });
   }
   return all && count == type.n_children;
@@ -94,7 +98,7 @@ Kind arrow_kind(const ArrowSchema& type) {
   const Kind kind = plain_kind(type);
   if (kind == Kind::null && std::string_view(type.format) != "n") {
     fail<ConfigError>(R"(Stages cannot read the column "{}", whose Arrow format is "{}".)",
-                      type.name, type.format);
+                      name_of(type), type.format);
   }
   if (kind != Kind::record) return kind;
 #define OCTAVO_KIND(name, T, label) \
@@ -116,8 +120,11 @@ Value arrow_value(const ArrowSchema& type, const ArrowArray& array, std::int64_t
   switch (kind) {
     case Kind::boolean:
       return bit(array.buffers[1], at);
-    case Kind::integer:
-      return integer_at(format[0], array.buffers[1], at);
+    case Kind::integer: {
+      const std::int64_t value = integer_at(format[0], array.buffers[1], at);
+      if (format != "L" || value >= 0) return value;
+      return static_cast<double>(static_cast<std::uint64_t>(value));  // As in JSON.
+    }
     case Kind::number:
       return format == "f" ? element<float>(array.buffers[1], at)
                            : element<double>(array.buffers[1], at);
@@ -135,7 +142,8 @@ Value arrow_value(const ArrowSchema& type, const ArrowArray& array, std::int64_t
     default: {
       Row record;
       for (std::int64_t i = 0; i < type.n_children; ++i) {
-        record.set(type.children[i]->name, arrow_value(*type.children[i], *array.children[i], at));
+        record.set(name_of(*type.children[i]),
+                   arrow_value(*type.children[i], *array.children[i], at));
       }
       return record;
     }

@@ -3,6 +3,7 @@
 #include "nn/graph_writer.hpp"
 #include "octavo/error.hpp"
 #include "ports/inference.hpp"
+#include "support/files.hpp"
 
 namespace octavo {
 namespace {
@@ -28,6 +29,21 @@ TEST(OnnxRuntime, RunsAGraphWhoseOutputOutlivesIt) {
   network.reset();
   EXPECT_THAT(output.shape, ElementsAre(1, 2));
   EXPECT_EQ(output.values<float>()[1], 5);
+}
+
+TEST(OnnxRuntime, FindsExternalWeightsBesideTheGraph) {
+  const std::vector<float> twos(5000, 2);
+  const Tensor weights = Tensor::of(Element::float32, {std::ssize(twos)}, twos);
+  GraphWriter writer;
+  const auto x = writer.input("x", Element::float32, {-1});
+  writer.output(writer.node("Add", {x, writer.constant(weights)}), Element::float32);
+  const WrittenGraph graph = std::move(writer).finish();
+  const test::TempFolder folder;
+  folder.write(graph.weights.at(0).name, {static_cast<char*>(weights.data.get()), weights.bytes()});
+
+  const NamedTensor input{"x", weights};
+  const auto network = load_network(Bytes::from_file(folder.write("model.onnx", graph.onnx)));
+  EXPECT_EQ(network->run({&input, 1}).at(0).values<float>().back(), 4);
 }
 
 TEST(OnnxRuntime, FailuresAreErrors) {

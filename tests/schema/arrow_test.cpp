@@ -52,5 +52,22 @@ TEST(Arrow, TextIsUtf8AndOffsetsCountCodePoints) {
   schema.release(&schema);
 }
 
+TEST(Arrow, AFieldMayHaveNoNameAndAnUnsignedIntegerKeepsItsSign) {
+  const std::uint64_t largest = UINT64_MAX;
+  std::array<const void*, 2> buffers{nullptr, &largest};
+  ArrowSchema field{.format = "L"};
+  ArrowArray values{.length = 1, .n_buffers = 2, .buffers = buffers.data()};
+  ArrowSchema* fields = &field;
+  ArrowArray* children = &values;
+  const ArrowSchema type{.format = "+s", .n_children = 1, .children = &fields};
+  const ArrowArray array{.length = 1,
+                         .n_buffers = 1,
+                         .n_children = 1,
+                         .buffers = buffers.data(),
+                         .children = &children};
+  EXPECT_EQ(arrow_kind(type), Kind::record);
+  EXPECT_EQ(arrow_value(type, array, 0)[""].number(), 0x1p64);
+}
+
 }  // namespace
 }  // namespace octavo

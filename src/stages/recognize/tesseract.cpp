@@ -70,9 +70,10 @@ std::vector<Box> parse_tsv(std::string_view tsv) {
              .y = take_integer(row),
              .width = take_integer(row),
              .height = take_integer(row)};
-    // Six decimals, read as two integers, which no locale can change.
+    // Six decimals, after the decimal mark of the host's locale.
     std::string_view percent = take_until(row, '\t');
-    const int whole = take_integer(percent, '.');
+    const int whole =
+        take_integer(percent, percent.find(',') == std::string_view::npos ? '.' : ',');
     word.score = std::max(0.0, (whole * 1e6 + take_integer(percent)) / 1e8);
     word.text = trimmed(row);
     if (!word.text.empty()) words.push_back(std::move(word));
