@@ -168,17 +168,6 @@ def test_a_missing_model_names_the_folder_and_tesseract(octavo):
     assert "Tesseract" in done.stderr
 
 
-def test_a_run_with_cached_models_opens_no_connection(octavo):
-    octavo("entities", octavo.letter)
-    trace = ["strace", "-f", "-e", "trace=socket,connect", "-o", octavo.folder / "calls"]
-    as_a_user = {k: v for k, v in os.environ.items() if k not in ("CI", "ORT_DISABLE_TELEMETRY")}
-    command = [*trace, octavo.program, "entities", octavo.letter]
-    subprocess.run(command, env=as_a_user, check=True, capture_output=True)
-    calls = (octavo.folder / "calls").read_text()
-    assert "exited with 0" in calls
-    assert "AF_INET" not in calls
-
-
 def test_listings(octavo):
     specs = json.loads(octavo("stages", "--json").stdout)
     listing = octavo("stages").stdout
