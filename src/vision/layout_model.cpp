@@ -10,6 +10,7 @@
 #include "base/settings.hpp"
 #include "base/yaml.hpp"
 #include "geometry/box.hpp"
+#include "vision/region_order.hpp"
 
 namespace octavo {
 namespace {
@@ -110,8 +111,7 @@ std::vector<Detection> LayoutModel::regions(const Pixmap& pixels, Size size,
     if (row[kScore] >= static_cast<float>(threshold) && row[kKind] >= 0) rows.push_back(row);
   }
   const bool ordered = fields > kOrder;
-  std::ranges::stable_sort(rows, {},
-                           [&](auto row) { return ordered ? row[kOrder] : -row[kScore]; });
+  if (ordered) std::ranges::stable_sort(rows, {}, [](auto row) { return row[kOrder]; });
 
   std::vector<Detection> found;
   for (const auto row : rows) {
@@ -127,8 +127,9 @@ std::vector<Detection> LayoutModel::regions(const Pixmap& pixels, Size size,
   // PaddleX's figures.
   if (suppresses_)
     found = without_repeats(std::move(found), {.same_kind = 0.6, .other_kind = 0.98});
+  std::erase_if(found, [&](const Detection& one) { return !box_on_picture(one.rect, size); });
   drop_page_sized_pictures(found, size);
-  return found;
+  return ordered ? found : in_reading_order(std::move(found));
 }
 
 /// The models take many a scan for one picture, besides finding what is on it. PaddleX leaves that

@@ -21,7 +21,7 @@ class LayoutModel {
   const std::vector<std::string>& names() const { return names_; }
 
   /// The regions that score at least `threshold`, on a page of `size` that `pixels` show. They are
-  /// in reading order if the model gives one, and otherwise best first.
+  /// in reading order: the model's own, if it gives one.
   std::vector<Detection> regions(const Pixmap& pixels, Size size, double threshold) const;
 
  private:

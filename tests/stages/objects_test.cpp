@@ -243,14 +243,14 @@ TEST_F(Objects, PyTorchWeightsGetTheCommandThatExportsThem) {
   EXPECT_EQ(boxes("YoloDetector", in_folder).size(), 1);
 }
 
-TEST_F(Objects, LayoutKeepsWhatIsWantedBestFirst) {
+TEST_F(Objects, LayoutKeepsWhatIsWanted) {
   const std::string model = layout_answering({{0, 0.5, -10, 20, 100, 700},
                                               {2, 0.75, 200, 20, 300, 40},
                                               {0, 0.25, 0, 0, 50, 50},
                                               {-1, 1, 0, 0, 50, 50},
                                               {1, 0.875, 0, 0, 640, 640}});
   const Box text{"text", 0.5, 0, 20, 100, 620};
-  EXPECT_THAT(boxes("LayoutDetector", {{"model", model}}), ElementsAre(labelled("no"), text));
+  EXPECT_THAT(boxes("LayoutDetector", {{"model", model}}), ElementsAre(text, labelled("no")));
   EXPECT_THAT(boxes("LayoutDetector", {{"model", model}, {"whiteList", "text"}}),
               ElementsAre(text));
   // A photograph is a picture that fills its page.
@@ -280,15 +280,43 @@ TEST_F(Objects, LayoutRefusesWhatItWouldGetWrong) {
               HasSubstr("Did you mean \"table\"?"));
 }
 
-TEST_F(Objects, ARecogniserReadsARegionOfSeveralLines) {
-  Page page({600, 400});
-  page.write("Payment is due", {300, 150});
-  page.write("within thirty days", {300, 195});
-  const Pipeline pipeline{
-      Stage("LayoutDetector", {{"model", layout()}}),
-      Stage("TesseractRecognizer", {{"inputCols", List{"image", "layout_boxes"}}})};
-  EXPECT_THAT(pipeline.transform({page.row()})[0].get<Document>("text").text,
-              testing::ContainsRegex("Payment is due.within thirty days"));
+TEST_F(Objects, LayoutIsPutInColumns) {
+  // A title, two columns that break at the same height, a page number between them, and a footer.
+  const std::vector<Numbers> ordered{{0, 0.6, 100, 10, 540, 50},   {0, 0.9, 20, 60, 300, 200},
+                                     {0, 0.7, 20, 220, 300, 400},  {0, 0.6, 20, 398, 300, 520},
+                                     {0, 0.8, 340, 60, 620, 200},  {0, 0.9, 340, 220, 620, 400},
+                                     {0, 0.7, 310, 540, 330, 560}, {0, 0.8, 20, 580, 620, 600}};
+  const std::vector<Box> ours =
+      boxes("LayoutDetector", {{"model", layout_answering({ordered.rbegin(), ordered.rend()})}});
+  ASSERT_EQ(ours.size(), ordered.size());
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    EXPECT_EQ(Numbers(ordered[i].begin() + 2, ordered[i].begin() + 4),
+              (Numbers{static_cast<float>(ours[i].x), static_cast<float>(ours[i].y)}));
+  }
+}
+
+TEST_F(Objects, RecognisersReadEachRegionAndNothingBesideIt) {
+  Page page({640, 640});
+  std::string expected;
+  double y = 0;
+  for (const char* word : {"Payment", "falls", "within", "thirty", "days", "after", "the", "goods",
+                           "have", "been", "sent"}) {
+    page.write(word, {100, y += 50});
+    page.write("margin", {270, y});
+    expected += word + std::string(" ");
+  }
+  page.write("Thank you", {500, 100});
+  page.write("very much", {500, 150});
+  // The first is far taller than wide, as a line that runs down the page would be.
+  const std::string model =
+      layout_answering({{0, 1, 400, 75, 600, 175}, {0, 0.75, 20, 25, 180, 575}});
+  const Row columns{{"inputCols", List{"image", "layout_boxes"}}};
+  for (const Stage& reader : {Stage("TesseractRecognizer", columns),
+                              Stage("PaddleRecognizer", columns).with("preset", "v6-tiny")}) {
+    const Pipeline pipeline{Stage("LayoutDetector", {{"model", model}}), reader};
+    const auto text = pipeline.transform({page.row()})[0].get<Document>("text");
+    EXPECT_EQ(text.text, expected + "Thank you very much") << text.exception;
+  }
 }
 
 TEST_F(Objects, RedactCoversWhatIsFound) {

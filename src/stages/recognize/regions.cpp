@@ -55,15 +55,17 @@ struct Region {
   Rect crop;  ///< With `padding` too.
 };
 
-std::vector<Region> regions_of(const Regions& options, const std::vector<Box>& boxes, Size image) {
+std::vector<Region> regions_of(const Regions& options, const std::vector<Box>& boxes, Size image,
+                               bool blocks) {
   const Bounds page{0, 0, 1.0 * image.width, 1.0 * image.height};
   const BoxIndex index(boxes);
   std::vector<Region> regions;
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     if (boxes[i].width <= 0 || boxes[i].height <= 0 || !bounds_of(boxes[i]).meets(page)) continue;
     if (options.dropNested && is_nested(boxes, index, i)) continue;
-    const Rect line = along_text(rect_of(boxes[i]));
-    const double ends = options.endPadding * line.height;
+    const Rect line = blocks ? rect_of(boxes[i]) : along_text(rect_of(boxes[i]));
+    const double ends =
+        options.endPadding * (blocks ? std::min(line.height, line_height_on(image)) : line.height);
     const double padding = options.padding / options.scaleFactor / 2;
     std::vector<Quad> others;
     for (const std::size_t j : index.meeting(bounds_of(boxes[i]).padded(ends + 2 * padding))) {
@@ -90,12 +92,40 @@ std::vector<LineOnPage> read_crops(const Regions& options, const Call& call,
   return lines;
 }
 
+/// A block's shape says nothing of which way its text runs, so each is first read as it lies.
+std::vector<LineOnPage> read_blocks(const Regions& options, const Call& call,
+                                    const LineReader& reader, const Pixmap& page,
+                                    std::span<const Rect> crops) {
+  std::vector<LineOnPage> blocks(crops.size());
+  parallel_for(crops.size(), [&](std::size_t i) {
+    blocks[i] = read_line(reader, page, crops[i]);
+    if (!options.detectLineOrientation || blocks[i].reading.score >= reader.sure_score) return;
+    LineOnPage turned = read_crops(options, call, reader, page, crops.subspan(i, 1)).at(0);
+    if (turned.reading.score > blocks[i].reading.score) blocks[i] = std::move(turned);
+  });
+  return blocks;
+}
+
 }  // namespace
 
+bool Regions::has_blocks(const Call& call) {
+  const auto* found = call.inputs().at(1).get_if<DetectorOutput>();
+  return found != nullptr && found->type == "layout";
+}
+
 std::vector<Box> Regions::read_regions(const Call& call, const LineReader& reader) const {
+  return read(call, reader, bboxes_of(call.inputs().at(1)), has_blocks(call));
+}
+
+std::vector<Box> Regions::read_regions(const Call& call, const LineReader& reader,
+                                       const std::vector<Box>& lines) const {
+  return read(call, reader, lines, false);
+}
+
+std::vector<Box> Regions::read(const Call& call, const LineReader& reader,
+                               const std::vector<Box>& given, bool blocks) const {
   const auto& image = call.input<Image>();
-  const std::vector<Region> regions =
-      regions_of(*this, bboxes_of(call.inputs().at(1)), image.size());
+  const std::vector<Region> regions = regions_of(*this, given, image.size(), blocks);
   if (regions.empty()) return {};
   const Pixmap page = image.picture().pixels(scaled(image.size(), scaleFactor), reader.channels);
   const Affine to_image = stretch(page.size(), image.size());
@@ -106,7 +136,8 @@ std::vector<Box> Regions::read_regions(const Call& call, const LineReader& reade
     crops.push_back(
         {to_page(crop.centre), crop.width * scaleFactor, crop.height * scaleFactor, crop.angle});
   }
-  const std::vector<LineOnPage> lines = read_crops(*this, call, reader, page, crops);
+  const std::vector<LineOnPage> lines =
+      (blocks ? read_blocks : read_crops)(*this, call, reader, page, crops);
 
   std::vector<Box> boxes;
   for (std::size_t i = 0; i < lines.size(); ++i) {

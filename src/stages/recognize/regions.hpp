@@ -1,6 +1,7 @@
 /// Reads a detector's boxes as lines of text at any angle, with any engine.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,9 @@
 #include "stages/recognize/line_reader.hpp"
 
 namespace octavo {
+
+/// A generous guess at the height of a line in a block, by which a layout model's edges may be out.
+inline double line_height_on(Size page) { return std::max(page.width, page.height) / 50.0; }
 
 /// The parameters and the work of both region recognisers. A stage inherits this, declares
 ///
@@ -55,6 +59,16 @@ struct Regions : Format {
   /// The words or regions of the call's second input, read on its first. They are in the Image's
   /// pixels and in the order of the regions, and each one's angle is the way that it reads.
   std::vector<Box> read_regions(const Call& call, const LineReader& reader) const;
+  /// The same for `lines`, in place of that input.
+  std::vector<Box> read_regions(const Call& call, const LineReader& reader,
+                                const std::vector<Box>& lines) const;
+
+  /// Whether the call's boxes are LayoutDetector's: upright blocks of any shape, and not lines.
+  static bool has_blocks(const Call& call);
+
+ private:
+  std::vector<Box> read(const Call& call, const LineReader& reader, const std::vector<Box>& given,
+                        bool blocks) const;
 };
 
 }  // namespace octavo
