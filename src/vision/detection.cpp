@@ -46,8 +46,8 @@ double gaussian_overlap(const Rect& a, const Rect& b) {
 
 /// Also true of a rectangle that is not finite.
 bool is_empty(const Rect& rect) {
-  return !(rect.width > 0 && rect.height > 0 &&
-           std::isfinite(rect.centre.x + rect.centre.y + rect.width + rect.height + rect.angle));
+  return rect.width <= 0 || rect.height <= 0 ||
+         !std::isfinite(rect.centre.x + rect.centre.y + rect.width + rect.height + rect.angle);
 }
 
 Bounds cut_to(const Bounds& bounds, Size size) {
