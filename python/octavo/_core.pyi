@@ -28,6 +28,8 @@ class Value:
 
     def names(self) -> list[str]: ...
     def field(self, name: str, /) -> Any: ...
+    def bboxes(self) -> list[Any]:
+        """Those of a Document."""
 
 class Cells:
     """Gives rows' cells. Neighbouring rows that hold the very same value get the same object."""

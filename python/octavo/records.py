@@ -94,6 +94,19 @@ class Document(_fields.Document):
     """A page's text, and its word boxes in the order of that text."""
 
     __slots__ = ()
+    #: The field's own slot. Until its boxes are first asked for, it holds the core's Document.
+    _bboxes = vars(_fields.Document)["bboxes"]
+
+    @property
+    def bboxes(self) -> list[Box]:
+        if isinstance(held := self._bboxes, _core.Value):
+            self._bboxes = held.bboxes()
+        boxes: list[Box] = self._bboxes
+        return boxes
+
+    @bboxes.setter
+    def bboxes(self, value: list[Box]) -> None:
+        self._bboxes = value
 
     def merge(self, document: Document) -> Document:
         """`document`, followed on a new line by this one."""

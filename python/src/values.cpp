@@ -132,12 +132,18 @@ Value instance_of(nb::handle object, int depth) {
   }
   Row record;
   PicturePtr picture;
+  Value boxed;  // The Document whose boxes nobody has asked for.
   for (const nb::handle name : RecordClass<T>::fields) {
     const std::string field = text_of(name);
-    const bool lazy = std::is_same_v<T, Image> && field == "data";
-    const nb::object item = lazy ? nb::getattr(object, "_data") : nb::getattr(object, name);
+    const bool lazy = field == (std::is_same_v<T, Image>      ? "data"
+                                : std::is_same_v<T, Document> ? "bboxes"
+                                                              : "");
+    const nb::object item =
+        lazy ? nb::getattr(object, ("_" + field).c_str()) : nb::getattr(object, name);
     if (nb::isinstance<PictureHandle>(item)) {
       picture = nb::cast<const PictureHandle&>(item).picture;
+    } else if (lazy && nb::isinstance<Value>(item)) {
+      boxed = nb::cast<const Value&>(item);
     } else {
       record.set(field, value_of(item, depth + 1));
     }
@@ -147,6 +153,8 @@ Value instance_of(nb::handle object, int depth) {
   T instance = as_kind(record, kind_of<T>).template get<T>();
   if constexpr (std::is_same_v<T, Image>) {
     if (picture) instance.data = picture;
+  } else if constexpr (std::is_same_v<T, Document>) {
+    if (!boxed.is_null()) instance.bboxes = boxed.get<Document>().bboxes;
   }
   return instance;
 }
@@ -206,6 +214,12 @@ nb::object to_python(const Value& value) {
   if (const auto* ner = value.get_if<NerOutput>()) {
     return object_of(in_units(*ner, OffsetUnit::code_point));
   }
+  if (const auto* whole = value.get_if<Document>(); whole != nullptr && !whole->bboxes.empty()) {
+    nb::object document =
+        object_of(Document{whole->path, whole->text, whole->type, {}, whole->exception});
+    nb::setattr(document, "_bboxes", nb::cast(value));
+    return document;
+  }
   return value.visit([](const auto& content) { return object_of(content); });
 }
 
@@ -239,6 +253,8 @@ void bind_values(nb::module_& module) {
              for (const auto& [name, value] : record.get<Row>()) names.append(object_of(name));
              return names;
            })
+      .def("bboxes",
+           [](const Value& document) { return object_of(document.get<Document>().bboxes); })
       .def("field",
            [](const Value& record, std::string_view name) { return to_python(record[name]); });
   nb::class_<Repeats<nb::object>>(module, "Cells")

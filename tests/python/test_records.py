@@ -1,12 +1,24 @@
+import dataclasses
 import io
 import json
 import pickle
+from copy import copy as shallow_copy
+from copy import deepcopy
 
 import numpy as np
 import PIL.Image
 import pytest
 
-from octavo import Box, DataToImage, Document, Image, OctavoError, PipelineModel, TesseractOcr
+from octavo import (
+    Box,
+    DataToImage,
+    Document,
+    DocumentDelta,
+    Image,
+    OctavoError,
+    PipelineModel,
+    TesseractOcr,
+)
 from samples import PAGES, ROOT, picture
 
 
@@ -83,3 +95,24 @@ def test_similarity():
     a = {"name": "kitten", "total": 8, "items": ["x"], "only": 1}
     b = {"name": "sitting", "total": 10, "items": ["x", "y"]}
     assert calculate_similarity(a, b) == pytest.approx((4 / 7 + 0.8 + 0.5) / 3)
+
+
+def test_a_documents_boxes_are_the_same_whenever_they_are_first_asked_for():
+    boxes = [Box(f"w{n}", 0.5, 9000 * n, -n, 30, 10, 1.5) for n in range(5)]
+
+    def delta(document):
+        return DocumentDelta().transform({"document": Document(), "merged": document})[0]["delta"]
+
+    def read():
+        return delta(Document(bboxes=boxes))
+
+    assert type(read().bboxes) is list
+    for copied in (shallow_copy, deepcopy, dataclasses.replace):
+        assert copied(read()).bboxes == boxes
+    assert pickle.loads(pickle.dumps(read())) == read()
+    assert delta(read()).bboxes == boxes
+
+    edited = read()
+    del edited.bboxes[2:]
+    edited.bboxes[0].x = 7.4
+    assert delta(edited).bboxes == [dataclasses.replace(boxes[0], x=7), boxes[1]]
