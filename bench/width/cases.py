@@ -28,6 +28,7 @@ class Case:
     stages: Sequence[Descriptor]  #: The last writes `out`.
     whole: bool = False  #: Whether all the stages are its subject, or only the last.
     encodes: bool = False  #: Whether `out` is an Image or a PDF, whose `data` is then asked for.
+    opens: bool = False  #: Whether Python asks for each Document's boxes, which makes them objects.
     before: Sequence[Descriptor] = ()  #: Not timed: they make its rows, in the interface's types.
 
     def alone(self) -> "Case":
@@ -122,7 +123,7 @@ def shedding(stages: Sequence[Descriptor]) -> list[Descriptor]:
     return shed
 
 
-def stage_cases(spec: dict[str, Any]) -> Iterator[Case]:
+def stage_cases(spec: dict[str, Any], chat: str) -> Iterator[Case]:
     needs = NEEDS.get(spec["name"], {})
     known = {"bytes": "content", "string": "value"} | {kind: kind for kind in SOURCES}
     wanted = [[kind for kind in one["kinds"] if kind in known] for one in spec["inputs"]]
@@ -131,7 +132,8 @@ def stage_cases(spec: dict[str, Any]) -> Iterator[Case]:
     kinds = needs.get("kinds", [choices[0] for choices in wanted])
     columns = needs.get("columns", [known[kind] for kind in kinds])
     params = {param["name"] for param in spec["params"]}
-    options = {"preset": "v6-tiny"} if "preset" in params else {}
+    usual = {"preset": "v6-tiny", "apiBase": chat, "schema": {"type": "object"}}
+    options = {name: value for name, value in usual.items() if name in params}
     options |= needs.get("options", {})
     last = stage(spec["name"], columns if "inputCols" in params else columns[0], "out", **options)
     sources = needs.get("sources", [one for kind in kinds for one in SOURCES.get(kind, [])])
@@ -155,18 +157,22 @@ def built_in_cases(name: str, specs: dict[str, dict[str, Any]]) -> Iterator[Case
         yield Case(f"octavo {name}", given, stages, whole=True, encodes=encodes)
 
 
-def all_cases() -> tuple[list[Case], list[str]]:
-    """Also the names of the stages for which none could be derived."""
+def all_cases(chat: str) -> tuple[list[Case], list[str]]:
+    """Also the stages for which none follows. Those that need a language model ask `chat`."""
     listing = json.loads(subprocess.check_output([OCTAVO, "stages", "--json"]))
     specs = {spec["name"]: spec for spec in listing}
-    cases = [case for spec in listing for case in stage_cases(spec)]
+    cases = [case for spec in listing for case in stage_cases(spec, chat)]
     lacking = sorted(specs.keys() - {case.name for case in cases})
     for file in sorted((ROOT / "pipelines").glob("*.json")):
         cases += built_in_cases(file.stem, specs)
 
-    # These stages do next to nothing, so what they take is the crossing, in and out.
+    # These stages do little, so much of what they take is the crossing.
     wrap = shedding([stage("TextToDocument", "value", "out")])
-    fit = shedding([stage("DocumentDelta", ["Document", "Document"], "out")])
-    cases.append(Case("Moving rows", inputs.ROWS, wrap, whole=True))
-    cases.append(Case("Moving boxes in", inputs.BOXES, fit, whole=True, before=shedding([LAYER])))
+    read = shedding([stage("PdfToDocument", "content", "out")])
+    compare = shedding([stage("DocumentDelta", ["Document", "Document"], "out")])
+    cases += [
+        Case("Moving rows", inputs.ROWS, wrap, whole=True),
+        Case("Moving boxes out", inputs.BOXES, read, whole=True, opens=True),
+        Case("Moving boxes in", inputs.BOXES, compare, True, opens=True, before=shedding([LAYER])),
+    ]
     return cases, lacking

@@ -47,15 +47,23 @@ def dataset_of(job: dict[str, Any]) -> Any:
     return rows
 
 
-def transform(stages: list[Any], dataset: Any) -> Any:
-    return PipelineModel.from_json(json.dumps(stages)).transform(dataset, threads=1)
+def cells(result: Any, column: str) -> Any:
+    return result[column] if KIND == "pandas" else [row[column] for row in result]
+
+
+def transform(job: dict[str, Any], part: str, dataset: Any) -> Any:
+    result = PipelineModel.from_json(json.dumps(job[part])).transform(dataset, threads=1)
+    if job["opens"] and KIND in ("Python", "pandas"):
+        for document in cells(result, job[part][-1]["options"]["outputCol"]):
+            len(document.bboxes)
+    return result
 
 
 def prepared(job: dict[str, Any]) -> Any:
     dataset = dataset_of(job)
     if job["before"]:
-        dataset = transform(job["before"], dataset)
-    if KIND == "Spark":
+        dataset = transform(job, "before", dataset)
+    if KIND == "Spark" and len(job["files"]) != 1:  # Listing and parsing are not Octavo's.
         dataset.cache().count()
     return dataset
 
@@ -70,8 +78,10 @@ def failures(result: Any, encodes: bool) -> list[str]:
         ]
     if KIND == "Polars":
         return list(result["out"].struct.field("exception"))
-    cells = result["out"] if KIND == "pandas" else [row["out"] for row in result]
-    return [cell.exception or ("No data." if encodes and not cell.data else "") for cell in cells]
+    return [
+        cell.exception or ("No data." if encodes and not cell.data else "")
+        for cell in cells(result, "out")
+    ]
 
 
 def main() -> None:
@@ -84,7 +94,7 @@ def main() -> None:
                 job = json.loads(Path(line.strip()).read_text())
                 dataset = prepared(job)
             else:
-                found = failures(transform(job["stages"], dataset), job["encodes"])
+                found = failures(transform(job, "stages", dataset), job["encodes"])
                 answer = {"rows": len(found), "failure": max(found, default="")}
         except Exception as error:
             answer = {"failure": repr(error)}

@@ -11,7 +11,8 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -116,11 +117,25 @@ class Shell:
 def start(name: str) -> Driver | Shell:
     if name == "Shell":
         return Shell()
-    if name == "C++":
+    if name.startswith("C++"):
         return Driver([OCTAVO.with_name("octavo-width")])
     if name in ("Node", "Browser"):
         return Driver(["node", HERE / "driver.mjs", name])
     return Driver([sys.executable, HERE / "driver.py", name])
+
+
+@contextmanager
+def chat_server() -> Iterator[str]:
+    """The address of a stand-in for a language model, on loopback, which answers at once."""
+    script = "import('./chat.mjs').then(async (it) => console.log((await it.serveChat()).url))"
+    with subprocess.Popen(
+        ["node", "-e", script], cwd=ROOT / "tests/js/support", stdout=subprocess.PIPE, text=True
+    ) as server:
+        assert server.stdout
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
 
 
 def obstacle(name: str) -> str:
