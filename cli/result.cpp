@@ -38,18 +38,24 @@ std::string report_lines(const Value& report) {
   return printable(lines);
 }
 
-/// The Document and the entities written last. A row with neither shows its JSON.
+/// Extracted data, or else the Document and the entities written last. A row with neither shows its
+/// JSON.
 std::string plain_text(const Row& row, const std::vector<std::string>& written_columns) {
   const Document* document = nullptr;
   const NerOutput* ner = nullptr;
+  std::string extracts;
   for (const std::string& column : written_columns) {
     const Value& value = row[column];
     if (value.kind() == Kind::record && value["redactions"].kind() == Kind::list)
       return report_lines(value);
     if (value.kind() == Kind::pdf && !value.exception().empty()) return "";
+    if (const auto* data = value.get_if<ExtractorOutput>()) extracts += data->data + "\n";
+    if (const auto* data = value.get_if<VisualExtractorOutput>())
+      extracts += data->json_data + "\n";
     if (value.kind() == Kind::document) document = &value.get<Document>();
     if (value.kind() == Kind::ner) ner = &value.get<NerOutput>();
   }
+  if (!extracts.empty()) return printable(extracts);
   if (document == nullptr && ner == nullptr) return to_json(row) + "\n";
   std::string text = document != nullptr ? document->text : "";
   if (!text.empty() && !text.ends_with('\n')) text += '\n';

@@ -72,7 +72,8 @@ Pipeline with_setting(const Pipeline& pipeline, const std::string& setting) {
   const std::size_t equals = setting.find('=');
   const std::size_t dot = setting.rfind('.', equals);
   if (equals == std::string::npos || dot == std::string::npos) {
-    fail("--set takes STAGE.PARAM=VALUE, not \"{}\".", setting);
+    fail("--set takes STAGE.PARAM=VALUE, not \"{}{}\".", setting.substr(0, equals),
+         equals == std::string::npos ? "" : "=...");
   }
   const std::string stage = setting.substr(0, dot);
   const std::string name = setting.substr(dot + 1, equals - dot - 1);

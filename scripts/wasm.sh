@@ -5,18 +5,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/octavo
+source scripts/tools.sh
 sources=$cache/wasm-sources
-
-# install_tool NAME VERSION PROGRAM
-install_tool() {
-  [[ -x $cache/$1/bin/$3 ]] && return
-  if ! command -v micromamba >/dev/null; then
-    echo "The WebAssembly build needs micromamba, to install $1 from conda-forge." >&2
-    exit 1
-  fi
-  micromamba create --yes --quiet --prefix "$cache/$1" --override-channels -c conda-forge "$1=$2"
-}
 
 # Unpacks each Debian source package that is missing. A private list of sources, derived from the
 # system's, leaves apt's own settings alone and needs no root.
@@ -44,7 +34,6 @@ fetch_sources() {
 }
 
 # Vite needs Node 20.19, which brought this feature. Debian 12 has Node 18.
-PATH=$cache/nodejs/bin:$PATH
 node -e 'process.exit(+!process.features.require_module)' 2>/dev/null || install_tool nodejs 20 node
 install_tool emscripten 4.0.9 emcc
 # conda-forge pairs this Emscripten with a Binaryen that is too old for its optimiser.

@@ -51,13 +51,15 @@ Stage user_stage(const Value& descriptor, int index) {
 }  // namespace
 
 Stage make_stage(const Value& descriptor, int index, const Alteration& alter) {
-  Stage stage = descriptor["user"].is_null()
-                    ? Pipeline::from_descriptors(List{descriptor}).stages()[0]
-                    : user_stage(descriptor, index);
+  Row plain = descriptor.get<Row>();
+  plain.erase("constructed");
+  Stage stage = descriptor["user"].is_null() ? Pipeline::from_descriptors(List{plain}).stages()[0]
+                                             : user_stage(descriptor, index);
   if (!alter) return stage;
   auto spec = std::make_shared<StageSpec>(stage.spec());
   spec->bind = [altered = alter(stage.behaviour())](const Row&) { return altered; };
-  return Stage(spec, options_of(descriptor), Dialect::typescript).with(stage.settings());
+  stage = Stage(spec, options_of(descriptor), Dialect::typescript).with(stage.settings());
+  return descriptor["constructed"].is_null() ? stage.with_foreign_address() : stage;
 }
 
 Stage stand_in_for(const Value& descriptor) {

@@ -42,13 +42,15 @@ function schemas({ schemas, hues, noEmbeddedImages }) {
 }
 
 /** @param {ParamSpec} param */
-function parameter({ name, type, nullable, choices, help, default: { typescript: fallback } }) {
+function parameter(param) {
+  const { name, type, nullable, choices, help } = param
+  const fallback = param.default.typescript
   const text = choices.map((choice) => json(choice)).join(' | ') || 'string'
   const types = {
     boolean: 'boolean',
     integer: 'number',
     number: 'number',
-    string: text,
+    string: param.json ? 'string | object' : text,
     strings: `readonly (${text})[] | ${text}`,
   }
   return [

@@ -48,6 +48,7 @@ function needed(spec: StageSpec, param: ParamSpec, given: unknown): unknown {
   const value = given === undefined ? typescript : given
   // A model is always named: Python warns of a default that is not ScaleDP's.
   if (same(python, typescript) && same(value, python) && param.name !== 'model') return undefined
+  if (param.json && typeof value === 'object') return JSON.stringify(value)
   return param.type === 'strings' && typeof value === 'string' ? [value] : value
 }
 

@@ -104,7 +104,7 @@ export class Pipeline {
   #taskStages(): TaskStage[] {
     return this.entries.map(({ stage, ...settings }) => {
       const type = stage.name
-      if (stage instanceof BuiltInStage) return { ...settings, type, options: { ...stage.params } }
+      if (stage instanceof BuiltInStage) return { ...settings, ...BuiltInStage.task(stage) }
       // The rest of a user's parameters are no business of the core's, and may not be plain data.
       const { inputCol, inputCols, outputCol, pathCol, pageCol, keepInputData, propagateError } =
         stage.params

@@ -6,6 +6,13 @@ import { isRow } from './inputs.js'
 import type { Row, Source } from './row.js'
 import type { Fault, TaskStage, Visit } from './worker/protocol.js'
 
+/** The most requests that a stage has under way at once; 0 if it makes none. */
+export function concurrencyOf({ type, options, user }: TaskStage): number {
+  const param = getStageSpec(type)?.params.find(({ name }) => name === 'maxConcurrency')
+  const limit = Number(options?.maxConcurrency ?? param?.default.typescript)
+  return !user && limit > 0 ? limit : 0
+}
+
 export class Plan {
   readonly stages: TaskStage[]
   /** The position of the first stage that runs. */

@@ -61,7 +61,25 @@ export function poolSize(): number {
   return getConfig().numThreads || Math.max(1, Math.min(MAX_WORKERS, platform.cores(), affordable))
 }
 
-const places = new Semaphore(poolSize)
+let waitingForServers = 0
+
+/** A worker that waits for a server is stood in for, while there is a gigabyte for each. */
+function workerLimit(): number {
+  const affordable = Math.min(poolSize() + waitingForServers, Math.floor(platform.gigabytes()))
+  return Math.max(poolSize(), affordable)
+}
+
+const places = new Semaphore(workerLimit)
+
+/** Says that a worker has begun to wait for a server. Returns the function that says it is back. */
+export function lendPlace(): () => void {
+  waitingForServers++
+  places.admit()
+  return () => {
+    waitingForServers--
+  }
+}
+
 /** `models` sums up the settings under which the worker's models were loaded. */
 let idle: { worker: Worker; models: string }[] = []
 
@@ -82,7 +100,7 @@ export async function withWorker<T>(
     signal.throwIfAborted()
     const { modelHost, hf, executionProviders, tesseract } = config
     const models = JSON.stringify([modelHost, hf, executionProviders, tesseract])
-    stopIdle((entry, i) => entry.worker.alive && entry.models === models && i < poolSize())
+    stopIdle((entry, i) => entry.worker.alive && entry.models === models && i < workerLimit())
     const worker = idle.pop()?.worker ?? new Worker()
     const abort = (): void => worker.stop(signal.reason)
     signal.addEventListener('abort', abort)
@@ -92,6 +110,7 @@ export async function withWorker<T>(
       signal.removeEventListener('abort', abort)
       worker.methods = {}
       if (worker.alive) idle.push({ worker, models })
+      stopIdle((_, i) => i < workerLimit())
     }
   } finally {
     places.leave()

@@ -42,16 +42,17 @@ export class Semaphore {
       }
       signal.addEventListener('abort', abort, { once: true })
       this.#waiting.add(admit)
-      this.#admit()
+      this.admit()
     })
   }
 
   leave(): void {
     this.#inside--
-    this.#admit()
+    this.admit()
   }
 
-  #admit(): void {
+  /** To be called when the limit has risen. */
+  admit(): void {
     for (const admit of this.#waiting) {
       if (this.#inside >= this.limit()) return
       this.#waiting.delete(admit)

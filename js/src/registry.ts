@@ -26,7 +26,7 @@ export function createStage(descriptor: StageDescriptor): BuiltInStage {
   refuseUnknown(descriptor, KEYS, 'descriptor key')
   const { type, options = {} } = descriptor
   const Class = STAGE_CLASSES.get(getStageSpec(type)?.name ?? '')
-  return Class ? new Class({ ...options }) : new BuiltInStage(type, { ...options })
+  return BuiltInStage.foreign(Class ? new Class(options) : new BuiltInStage(type, options))
 }
 
 export function pipelineFromDescriptors(

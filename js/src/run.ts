@@ -6,7 +6,7 @@ import { getConfig } from './config.js'
 import { ConfigError, refuseUnknown } from './errors.js'
 import type { EventBody, Progress, RunOptions, Unit } from './events.js'
 import { Batch } from './inputs.js'
-import { Plan } from './plan.js'
+import { concurrencyOf, Plan } from './plan.js'
 import { platform } from './platform/platform.js'
 import { poolSize } from './pool.js'
 import { Queue, Semaphore } from './queue.js'
@@ -47,7 +47,8 @@ export class Run {
   /** `userStages` holds, by position, those that are written in TypeScript. */
   constructor(stages: TaskStage[], userStages: (Stage | undefined)[], options: RunOptions) {
     refuseUnknown(options, OPTIONS, 'run option')
-    const { images = 'full', pagesInFlight = 2 * poolSize() } = options
+    const requests = stages.reduce((sum, stage) => sum + concurrencyOf(stage), 0)
+    const { images = 'full', pagesInFlight = 2 * poolSize() + requests } = options
     if (!['full', 'preview', 'none'].includes(images)) {
       throw new ConfigError('The run option images must be "full", "preview" or "none".')
     }
@@ -60,6 +61,7 @@ export class Run {
     this.#supervisor = new Supervisor(
       config,
       options,
+      stages,
       userStages,
       this.#ending.signal,
       (progress) => {

@@ -1,6 +1,7 @@
+import { getStageSpec } from './catalogue.js'
 import { messageOf, OctavoError } from './errors.js'
 import { exceptionOf, type Row } from './row.js'
-import type { UserOutput } from './worker/protocol.js'
+import type { TaskStage, UserOutput } from './worker/protocol.js'
 
 /** The parameters that every stage has. */
 export interface BaseStageParams {
@@ -25,11 +26,36 @@ export interface StageContext {
 
 /** A stage of the core. Its options are checked when its pipeline is run, before the first page. */
 export class BuiltInStage<P extends object = object> {
+  /** Those that were given. A secret is not enumerable, so that no log or JSON shows it. */
+  readonly params: P
+  #foreign = false
+
   constructor(
     readonly name: string,
-    /** Those that were given. `describeStage` adds the defaults. */
-    readonly params: P,
-  ) {}
+    params: P,
+  ) {
+    this.params = { ...params }
+    for (const param of getStageSpec(name)?.params ?? []) {
+      if (param.secret && param.name in params) {
+        Object.defineProperty(this.params, param.name, { enumerable: false })
+      }
+    }
+  }
+
+  /** @internal Marks a stage as read from data, which anyone may have written. */
+  static foreign(stage: BuiltInStage): BuiltInStage {
+    stage.#foreign = true
+    return stage
+  }
+
+  /** @internal */
+  static task(stage: BuiltInStage): TaskStage {
+    const { name: type, params } = stage
+    const options = Object.fromEntries(
+      Object.getOwnPropertyNames(params).map((name) => [name, Reflect.get(params, name)]),
+    )
+    return stage.#foreign ? { type, options } : { type, options, constructed: true }
+  }
 }
 
 /**

@@ -4,8 +4,10 @@ import { ConfigError } from './errors.js'
 import type { RunOptions } from './events.js'
 import type { Batch } from './inputs.js'
 import { ModelFiles } from './models/files.js'
-import type { Plan } from './plan.js'
-import { type Worker, WorkerLost, withWorker } from './pool.js'
+import { concurrencyOf, type Plan } from './plan.js'
+import { platform } from './platform/platform.js'
+import { lendPlace, type Worker, WorkerLost, withWorker } from './pool.js'
+import { Semaphore } from './queue.js'
 import type { Row } from './row.js'
 import { Stage } from './stage.js'
 import type {
@@ -42,14 +44,18 @@ export class Supervisor {
   readonly #downloading = new Set<() => void>()
   /** The last call to each user's stage, which the next one waits for. */
   readonly #turns: Promise<unknown>[] = []
+  /** For each stage, bounds the requests that are under way. */
+  readonly #requests: Semaphore[]
 
   constructor(
     readonly config: Config,
     readonly options: RunOptions,
+    stages: TaskStage[],
     readonly userStages: (Stage | undefined)[],
     readonly signal: AbortSignal,
     onDownload: (progress: ModelProgress) => void,
   ) {
+    this.#requests = stages.map((stage) => new Semaphore(() => concurrencyOf(stage)))
     this.#models = new ModelFiles(config, (progress) => {
       for (const restart of this.#downloading) restart()
       onDownload(progress)
@@ -140,6 +146,11 @@ export class Supervisor {
         this.#downloading.add(restart)
         return file.finally(() => this.#downloading.delete(restart))
       }
+      let endWait: (() => void) | undefined
+      const stepBack = (): void => {
+        endWait?.()
+        endWait = undefined
+      }
       worker.methods = {
         visit(visit) {
           restart(visit.page === null ? job.pages : 1)
@@ -151,12 +162,30 @@ export class Supervisor {
           clearTimeout(timer)
           return this.#applyStage(index, await job.batch.restore(row)).finally(restart)
         },
+        environment: (name) => platform.environment(name) ?? '',
+        // The stage's own `timeout` bounds this wait.
+        stepAside: async (stage) => {
+          clearTimeout(timer)
+          const requests = stage === undefined ? undefined : this.#requests[stage]
+          await requests?.enter(this.signal)
+          const takeBack = lendPlace()
+          endWait = () => {
+            takeBack()
+            requests?.leave()
+          }
+          if (!worker.alive) stepBack()
+        },
+        stepBack() {
+          stepBack()
+          restart()
+        },
       } satisfies TaskMethods
       restart()
       try {
         return await work(worker)
       } finally {
         clearTimeout(timer)
+        stepBack()
       }
     })
   }

@@ -52,7 +52,12 @@ class Layout:
         self.passed = [name for name in self.names if name not in self.written]
 
     def builder(self) -> _core.ArrowBuilder:
-        return _core.ArrowBuilder(list(self.written.values()))
+        schemas = {
+            values["outputCol"]: values["schema"]
+            for stage, values in zip(self.plan.stages, self.plan.values, strict=True)
+            if stage._description["output"] == "VisualExtractorOutput" and "schema" in values
+        }
+        return _core.ArrowBuilder(list(self.written.values()), schemas)
 
     def inputs(self, table: Any, length: int) -> Iterator[dict[str, Any]]:
         return _core.ArrowRows(table.select(self.read)) if self.read else iter([{}] * length)

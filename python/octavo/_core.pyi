@@ -72,8 +72,12 @@ def python_spec(
 ) -> Spec:
     """`bind` takes checked options, and gives a function from a row's inputs to its outputs."""
 
+def checked_spec(spec: Spec, fault_in: Callable[[Any], str], /) -> Spec:
+    """`spec`, whose stage fails with whatever text `fault_in` gives for an output."""
+
 @final
 class Stage:
+    def with_foreign_address(self) -> Stage: ...
     def describe(self) -> dict[str, Any]:
         """Its `type`, `settings`, and all its `options` in Python's units."""
 
@@ -127,7 +131,9 @@ class ArrowRows:
 class ArrowBuilder:
     """A column may be a dotted path. The kind "int" is an integer of 32 bits."""
 
-    def __init__(self, columns: Sequence[tuple[str, str]], /) -> None: ...
+    def __init__(self, columns: Sequence[tuple[str, str]], schemas: dict[str, str] = ...) -> None:
+        """`schemas` are the JSON Schemas, by column, that give extracted `data` its type."""
+
     def append(self, row: Value, /) -> None: ...
     def nbytes(self) -> int: ...
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _core
 from ._declare import declaration
+from ._pydantic import ModelSchema
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -89,6 +90,7 @@ class Stage(Transformer):
     _type: ClassVar[str] = ""  #: The name in the registry, unless it is written in Python.
     _declared: ClassVar[dict[str, Any]] = {}
     _description: ClassVar[dict[str, Any]] = {}  #: As `octavo stages --json` prints it.
+    _foreign = False  #: Its address was read from a file, so is sent no key of the environment's.
 
     def __init_subclass__(cls) -> None:
         if hasattr(cls, "apply"):
@@ -121,6 +123,8 @@ class Stage(Transformer):
         if not waiting or changed.keys() - self._defaults().keys():
             _core.make_stage(self._spec(), changed, self._settings)
         self._options = changed
+        if any(p["address"] and p["name"] in options for p in self._description["params"]):
+            self._foreign = False
         return self
 
     def setSettings(
@@ -186,14 +190,20 @@ class Stage(Transformer):
         """From every option spelled out. It keeps the model, and those that are not defaults."""
         defaults = cls._defaults()
         chosen = {k: v for k, v in options.items() if k == "model" or v != defaults.get(k)}
-        return cls(**chosen).setSettings(**settings)
+        stage = cls(**chosen).setSettings(**settings)
+        stage._foreign = True
+        return stage
 
     def _public_options(self) -> dict[str, Any]:
         secrets = {param["name"] for param in self._description["params"] if param["secret"]}
         return {name: value for name, value in self._options.items() if name not in secrets}
 
     def _native(self) -> _core.Stage:
-        return _core.make_stage(self._spec(self._bind), self._options, self._settings)
+        spec = self._spec(self._bind)
+        if isinstance(schema := self._options.get("schema"), ModelSchema):
+            spec = _core.checked_spec(spec, schema.fault_in)
+        stage = _core.make_stage(spec, self._options, self._settings)
+        return stage.with_foreign_address() if self._foreign else stage
 
     def _bind(self, options: dict[str, Any]) -> Callable[..., list[Any]]:
         bound: Any = self.copy()
@@ -210,6 +220,10 @@ def _stored(value: Any) -> Any:
     """A copy of an option's value, in the types of JSON."""
     if isinstance(value, Enum):
         return value.value
+    if isinstance(value, type) and hasattr(value, "model_json_schema"):
+        return ModelSchema.of(value)
+    if isinstance(value, dict):
+        return {name: _stored(item) for name, item in value.items()}
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, list | tuple | set):

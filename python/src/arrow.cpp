@@ -11,6 +11,7 @@
 
 #include "base/fail.hpp"
 #include "bindings.hpp"
+#include "llm/json_schema.hpp"
 #include "values.hpp"
 
 namespace octavo::python {
@@ -102,15 +103,22 @@ void bind_arrow(nb::module_& module) {
       .def("__next__", &ArrowRows::next);
 
   nb::class_<ArrowBuilder>(module, "ArrowBuilder")
-      .def("__init__",
-           [](ArrowBuilder* self, const std::vector<std::pair<std::string, std::string>>& named) {
-             std::vector<ArrowColumn> columns;
-             columns.reserve(named.size());
-             for (const auto& [name, kind] : named) {
-               columns.push_back({name, kind_named(kind), /*narrow=*/kind == "int"});
-             }
-             new (self) ArrowBuilder(std::move(columns));
-           })
+      .def(
+          "__init__",
+          [](ArrowBuilder* self, const std::vector<std::pair<std::string, std::string>>& named,
+             const nb::dict& schemas) {
+            std::vector<ArrowColumn> columns;
+            columns.reserve(named.size());
+            for (const auto& [name, kind] : named) {
+              columns.push_back({name, kind_named(kind), /*narrow=*/kind == "int"});
+              if (schemas.contains(name.c_str())) {
+                columns.back().shape =
+                    JsonSchema(nb::cast<std::string>(schemas[name.c_str()])).shape();
+              }
+            }
+            new (self) ArrowBuilder(std::move(columns));
+          },
+          nb::arg("columns"), nb::arg("schemas") = nb::dict())
       .def("append",
            [](ArrowBuilder& self, const Value& row) {
              List cells;

@@ -28,19 +28,24 @@ std::shared_ptr<nb::object> shared(nb::object object) {
           }};
 }
 
-/// `function` takes the inputs, and returns a list with a value for each row to emit.
-Outputs call_python(nb::handle function, Kind output, const Call& call) {
-  const nb::gil_scoped_acquire acquired;
+/// With the GIL held.
+nb::object called(nb::handle function, const List& arguments) {
   try {
-    Outputs outputs;
-    for (const nb::handle result : function(*nb::tuple(to_python(call.inputs())))) {
-      outputs.push_back({.value = as_kind(from_python(result), output, call.row())});
-    }
-    return outputs;
+    return function(*nb::tuple(to_python(arguments)));
   } catch (const nb::python_error& error) {
     fail("{}: {}", nb::type_name(error.type()).c_str(),
          from_python(nb::str(error.value())).get<std::string>());
   }
+}
+
+/// `function` takes the inputs, and returns a list with a value for each row to emit.
+Outputs call_python(nb::handle function, Kind output, const Call& call) {
+  const nb::gil_scoped_acquire acquired;
+  Outputs outputs;
+  for (const nb::handle result : called(function, call.inputs())) {
+    outputs.push_back({.value = as_kind(from_python(result), output, call.row())});
+  }
+  return outputs;
 }
 
 ParamType param_type(std::string_view name) {
@@ -73,6 +78,23 @@ Spec python_spec(nb::handle declaration, nb::object bind) {
                                   const Call& call) { return call_python(*apply, output, call); }};
   };
   return {completed(std::move(spec))};
+}
+
+/// `spec`, whose stage fails with whatever text `fault_in` gives for an output.
+Spec checked_spec(const Spec& spec, nb::object fault_in) {
+  StageSpec checked = *spec.spec;
+  checked.bind = [bind = checked.bind, fault_in = shared(std::move(fault_in))](const Row& options) {
+    return Behaviour{.apply = [apply = bind(options).apply, fault_in](const Call& call) {
+      Outputs outputs = apply(call);
+      const nb::gil_scoped_acquire acquired;
+      for (const Output& output : outputs) {
+        const Value fault = from_python(called(*fault_in, {output.value}));
+        if (!fault.get<std::string>().empty()) throw Error(fault.get<std::string>());
+      }
+      return outputs;
+    }};
+  };
+  return {std::make_shared<const StageSpec>(std::move(checked))};
 }
 
 Stage make_stage(const Spec& spec, const nb::dict& options, nb::handle settings) {
@@ -119,10 +141,11 @@ void bind_stages(nb::module_& module) {
   });
   module.def("find_stage", [](std::string_view name) { return Spec{find_stage(name)}; });
   module.def("python_spec", &python_spec);
+  module.def("checked_spec", &checked_spec);
 
-  nb::class_<Stage>(module, "Stage").def("describe", [](const Stage& self) {
-    return to_python(in_python_terms(self));
-  });
+  nb::class_<Stage>(module, "Stage")
+      .def("describe", [](const Stage& self) { return to_python(in_python_terms(self)); })
+      .def("with_foreign_address", &Stage::with_foreign_address);
   module.def("make_stage", &make_stage);
 
   nb::class_<Pipeline>(module, "Pipeline")

@@ -27,6 +27,7 @@ def parameters(description: dict[str, Any]) -> dict[str, tuple[str, str, Any]]:
     own = {}
     for param in description["params"]:
         gives, also = TYPES[param["type"]]
+        also += " | dict[str, Any] | type" if param["json"] else ""
         gives += " | None" if param["nullable"] else ""
         own[param["name"]] = (gives, gives + also, param["default"]["python"])
     return own | {name: types for name, types in found.items() if name not in own}
@@ -51,6 +52,7 @@ def stages_stub() -> Iterator[str]:
     yield """from collections.abc import Iterable
 from enum import Enum
 from os import PathLike
+from typing import Any
 from typing_extensions import Self
 from .records import Box
 from .stage import Stage

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <chrono>
 #include <exception>
 #include <memory>
+#include <thread>
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/stopwatch.hpp"
 #include "native/environment.hpp"
 #include "native/libraries.hpp"
 #include "octavo/call.hpp"
@@ -20,13 +23,22 @@ namespace {
 /// The most that is kept of a body in memory. Anything larger belongs in `on_body`.
 constexpr std::size_t kMaxBodyBytes = std::size_t{256} << 20;
 
+/// How soon a wait notices that its run was cancelled.
+constexpr std::chrono::milliseconds kGlance{50};
+
 /// libcurl is opened on first use: linking it would add some 30 libraries to every start-up.
 struct Curl {
   decltype(&curl_easy_init) init;
   decltype(&curl_easy_cleanup) cleanup;
   decltype(&curl_easy_setopt) set;
   decltype(&curl_easy_getinfo) get;
-  decltype(&curl_easy_perform) perform;
+  decltype(&curl_multi_init) init_multi;
+  decltype(&curl_multi_cleanup) cleanup_multi;
+  decltype(&curl_multi_add_handle) add;
+  decltype(&curl_multi_remove_handle) remove;
+  decltype(&curl_multi_perform) perform;
+  decltype(&curl_multi_poll) poll;
+  decltype(&curl_multi_info_read) outcome;
   decltype(&curl_easy_strerror) describe;
   decltype(&curl_slist_append) append;
   decltype(&curl_slist_free_all) free_list;
@@ -39,7 +51,13 @@ struct Curl {
     library.bind(cleanup, "curl_easy_cleanup");
     library.bind(set, "curl_easy_setopt");
     library.bind(get, "curl_easy_getinfo");
-    library.bind(perform, "curl_easy_perform");
+    library.bind(init_multi, "curl_multi_init");
+    library.bind(cleanup_multi, "curl_multi_cleanup");
+    library.bind(add, "curl_multi_add_handle");
+    library.bind(remove, "curl_multi_remove_handle");
+    library.bind(perform, "curl_multi_perform");
+    library.bind(poll, "curl_multi_poll");
+    library.bind(outcome, "curl_multi_info_read");
     library.bind(describe, "curl_easy_strerror");
     library.bind(append, "curl_slist_append");
     library.bind(free_list, "curl_slist_free_all");
@@ -55,7 +73,7 @@ const Curl& curl() {
 class Transfer {
  public:
   explicit Transfer(const HttpRequest& request) : request_(request) {
-    if (!handle_) fail("libcurl could not start a request.");
+    if (!handle_ || !multi_) fail("libcurl could not start a request.");
     set(CURLOPT_URL, request.url.c_str());
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_REDIR_PROTOCOLS_STR, request.url.starts_with("https:") ? "https" : "http,https");
@@ -66,6 +84,7 @@ class Transfer {
     set(CURLOPT_CONNECTTIMEOUT, std::min(20L, static_cast<long>(request.timeout_seconds)));
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
     set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(request.timeout_seconds));
+    if (request.timeout_is_total) set(CURLOPT_TIMEOUT, static_cast<long>(request.timeout_seconds));
     set(CURLOPT_ERRORBUFFER, message_.data());
     if (request.method == HttpRequest::Method::head) set(CURLOPT_NOBODY, 1L);
     if (request.method == HttpRequest::Method::post) {
@@ -78,11 +97,16 @@ class Transfer {
   }
 
   HttpResponse run() {
-    const CURLcode outcome = curl().perform(handle_.get());
+    const CURLcode outcome = perform();
     if (thrown_) std::rethrow_exception(thrown_);
     if (outcome != CURLE_OK) {
-      fail("The request failed: {}.",
-           message_[0] != '\0' ? message_.data() : curl().describe(outcome));
+      const std::string failure =
+          fmt::format("The request failed: {}.",
+                      message_[0] != '\0' ? message_.data() : curl().describe(outcome));
+      long sent = 0;
+      curl().get(handle_.get(), CURLINFO_REQUEST_SIZE, &sent);
+      if (outcome == CURLE_OPERATION_TIMEDOUT && sent > 0) throw HttpTimeout(failure);
+      throw Error(failure);
     }
     response_.status = status();
     return std::move(response_);
@@ -90,6 +114,20 @@ class Transfer {
 
  private:
   void set(CURLoption option, auto value) { curl().set(handle_.get(), option, value); }
+
+  /// As curl_easy_perform, which would notice a cancelled run only once a second.
+  CURLcode perform() {
+    curl().add(multi_.get(), handle_.get());
+    int running = 0;
+    while (curl().perform(multi_.get(), &running) == CURLM_OK && running > 0 &&
+           guarded(check_cancelled)) {
+      curl().poll(multi_.get(), nullptr, 0, kGlance.count(), nullptr);
+    }
+    const CURLMsg* done = curl().outcome(multi_.get(), &running);
+    const CURLcode outcome = done != nullptr ? done->data.result : CURLE_FAILED_INIT;
+    curl().remove(multi_.get(), handle_.get());
+    return outcome;
+  }
 
   int status() const {
     long code = 0;
@@ -105,6 +143,8 @@ class Transfer {
       }
       headers_.reset(curl().append(headers_.release(), line.c_str()));
     }
+    // Otherwise a large body waits a second for a "100 Continue" that few servers send.
+    headers_.reset(curl().append(headers_.release(), "Expect:"));
     set(CURLOPT_HTTPHEADER, headers_.get());
   }
 
@@ -121,9 +161,6 @@ class Transfer {
     set(CURLOPT_HEADERDATA, this);
     set(CURLOPT_WRITEFUNCTION, &receive<&Transfer::take_body>);
     set(CURLOPT_WRITEDATA, this);
-    set(CURLOPT_XFERINFOFUNCTION, &tick);
-    set(CURLOPT_XFERINFODATA, this);
-    set(CURLOPT_NOPROGRESS, 0L);
   }
 
   /// Keeps an exception from crossing libcurl's frames. `run` throws it again.
@@ -140,10 +177,6 @@ class Transfer {
   static std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* self) {
     auto* transfer = static_cast<Transfer*>(self);
     return transfer->guarded([&] { (transfer->*take)({data, size}); }) ? size : 0;
-  }
-
-  static int tick(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
-    return static_cast<Transfer*>(self)->guarded(check_cancelled) ? 0 : 1;
   }
 
   void take_header(std::string_view line) {
@@ -175,10 +208,19 @@ class Transfer {
   std::array<char, CURL_ERROR_SIZE> message_{};
   std::unique_ptr<curl_slist, decltype(Curl::free_list)> headers_{nullptr, curl().free_list};
   std::unique_ptr<CURL, decltype(Curl::cleanup)> handle_{curl().init(), curl().cleanup};
+  std::unique_ptr<CURLM, decltype(Curl::cleanup_multi)> multi_{curl().init_multi(),
+                                                               curl().cleanup_multi};
 };
 
 }  // namespace
 
 HttpResponse send_http(const HttpRequest& request) { return Transfer(request).run(); }
+
+void pause_for(double seconds) {
+  using Seconds = std::chrono::duration<double>;
+  for (const Stopwatch watch; watch.seconds() < seconds; check_cancelled()) {
+    std::this_thread::sleep_for(std::min<Seconds>(kGlance, Seconds(seconds - watch.seconds())));
+  }
+}
 
 }  // namespace octavo

@@ -11,13 +11,19 @@
 namespace octavo {
 namespace {
 
+/// A value in a message. A list or a record may hold a key, so it is only named.
+std::string shown(const Value& value) {
+  const bool nests = value.kind() == Kind::list || value.kind() == Kind::record;
+  return nests ? fmt::format("a {}", kind_name(value.kind())) : to_json(value);
+}
+
 template <class T>
 T setting(const Row& descriptor, const char* key, T fallback) {
   const Value& value = descriptor[key];
   if (value.is_null()) return fallback;
   if (value.kind() != kind_of<T>) {
     fail<ConfigError>("A stage's `{}` must be a {}, not {}.", key, kind_name(kind_of<T>),
-                      to_json(value));
+                      shown(value));
   }
   return value.get<T>();
 }
@@ -28,7 +34,7 @@ Stage read_descriptor(const Value& value) {
   const auto* descriptor = value.get_if<Row>();
   if (descriptor == nullptr) {
     fail<ConfigError>(R"(A stage is written {{"type": ..., "options": ...}}, not {}.)",
-                      to_json(value));
+                      shown(value));
   }
   for (const auto& [key, unused] : *descriptor) {
     if (std::ranges::find(keys, key) != keys.end()) continue;
@@ -36,7 +42,7 @@ Stage read_descriptor(const Value& value) {
                       suggest(key, keys));
   }
   const auto type = setting<std::string>(*descriptor, "type", "");
-  if (type.empty()) fail<ConfigError>("The stage {} has no `type`.", to_json(value));
+  if (type.empty()) fail<ConfigError>("A stage has no `type`.");
   const auto runtime = setting<Row>(*descriptor, "runtime", {});
   return Stage(type, setting<Row>(*descriptor, "options", {}), Dialect::typescript)
       .with_foreign_address()

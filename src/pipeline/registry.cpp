@@ -12,17 +12,8 @@ namespace octavo {
 namespace {
 
 /// ScaleDP's stages that Octavo lacks. To suggest the nearest name for one would mislead.
-constexpr std::array kUnported{"CraftTextDetector",
-                               "DSPyExtractor",
-                               "DocTROcr",
-                               "DocTRTextDetector",
-                               "EasyOcr",
-                               "FastTextDetector",
-                               "GeminiVisualExtractor",
-                               "LLMExtractor",
-                               "LLMNer",
-                               "LLMOcr",
-                               "LLMVisualExtractor",
+constexpr std::array kUnported{"CraftTextDetector", "DSPyExtractor", "DocTROcr",
+                               "DocTRTextDetector", "EasyOcr",       "FastTextDetector",
                                "SuryaOcr"};
 
 struct Registry {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "octavo/error.hpp"
+
 namespace octavo {
 
 /// Names are in lower case.
@@ -21,7 +23,8 @@ struct HttpRequest {
   HttpHeaders headers;
   std::string body;
   bool follow_redirects = false;
-  int timeout_seconds = 60;  ///< The longest that the server may stay silent.
+  int timeout_seconds = 60;       ///< The longest that the server may stay silent.
+  bool timeout_is_total = false;  ///< `timeout_seconds` also bounds the whole request.
   /// If set, it is given a successful response's body piece by piece, and the body's length (0 if
   /// unknown). An exception from it ends the request and reaches the caller.
   std::function<void(std::string_view piece, std::uint64_t total)> on_body;
@@ -40,7 +43,16 @@ struct HttpResponse {
   }
 };
 
+/// The server was reached, but took too long.
+class HttpTimeout : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Any status is a response. Throws Error if no whole response arrives, or Cancelled.
 HttpResponse send_http(const HttpRequest& request);
+
+/// Waits before another request. Throws Cancelled.
+void pause_for(double seconds);
 
 }  // namespace octavo

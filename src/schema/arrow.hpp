@@ -58,6 +58,9 @@ struct ArrowColumn {
   std::string name;
   Kind kind = Kind::null;  ///< A list, a plain record or an unknown kind is written as JSON text.
   bool narrow = false;     ///< Its integers have 32 bits, like those in the records.
+  /// The type of a record's field that holds any Value: "string", "integer", "number" or "boolean",
+  /// a list of its items' shape, or a record of its fields' shapes. Anything else is JSON text.
+  Value shape;
 };
 
 /// Collects rows into record batches. Entity offsets come out in code points.

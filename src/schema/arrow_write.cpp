@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <string_view>
 #include <type_traits>
@@ -16,6 +17,7 @@ struct ArrowBuilder::Node {
   std::string name;
   std::string_view format;  ///< Always a literal.
   bool nullable = false;
+  bool json = false;  ///< It holds Values, as JSON text.
   std::int64_t length = 0;
   std::int64_t nulls = 0;
   std::string validity;
@@ -33,16 +35,36 @@ constexpr std::int64_t kNullableFlag = 2;
 template <class T>
 concept Binary = std::is_same_v<T, Bytes> || std::is_same_v<T, PicturePtr>;
 
+Node shaped_node(std::string name, const Value& shape) {
+  Node node{.name = std::move(name), .format = "u", .nullable = true};
+  if (const auto* fields = shape.get_if<Row>()) {
+    node.format = "+s";
+    for (const auto& [field, part] : *fields) node.children.push_back(shaped_node(field, part));
+  } else if (shape.kind() == Kind::list) {
+    node.format = "+l";
+    node.children.push_back(shaped_node("element", shape["0"]));
+  } else {
+    const std::string type = shape.kind() == Kind::string ? shape.get<std::string>() : "";
+    if (type == "integer") node.format = "l";
+    if (type == "number") node.format = "g";
+    if (type == "boolean") node.format = "b";
+    node.json = node.format == "u" && type != "string";
+  }
+  return node;
+}
+
 /// As in ScaleDP's schemas, only a list's elements and EmbeddingsOutput's fields are nullable.
 template <class T>
-Node node_for(std::string name, bool nullable) {
+Node node_for(std::string name, bool nullable, const Value& shape = {}) {
   Node node{.name = std::move(name), .nullable = nullable};
   if constexpr (Record<T>) {
     node.format = "+s";
     T::fields([&]<class F>(const char* field, F T::*) {
-      node.children.push_back(node_for<F>(field, std::is_same_v<T, EmbeddingsOutput>));
+      node.children.push_back(node_for<F>(field, std::is_same_v<T, EmbeddingsOutput>, shape));
     });
-  } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Value>) {
+  } else if constexpr (std::is_same_v<T, Value>) {
+    return shaped_node(std::move(node.name), shape);
+  } else if constexpr (std::is_same_v<T, std::string>) {
     node.format = "u";
   } else if constexpr (Binary<T>) {
     node.format = "z";
@@ -69,6 +91,14 @@ void end_element(Node& node, std::size_t offset) {
   node.offsets.push_back(static_cast<std::int32_t>(offset));
 }
 
+/// Comes before each element of a nullable node. A null still takes up an element.
+void mark(Node& node, bool valid) {
+  set_bit(node.validity, node.length, valid);
+  node.nulls += valid ? 0 : 1;
+}
+
+void add_shaped(Node& node, const Value& value);
+
 template <class T>
 void add(Node& node, const T& value) {
   if constexpr (Record<T>) {
@@ -79,7 +109,7 @@ void add(Node& node, const T& value) {
     for (std::size_t at = 0; at < value.size();) append_utf8(node.data, next_code_point(value, at));
     end_element(node, node.data.size());
   } else if constexpr (std::is_same_v<T, Value>) {
-    return add(node, to_json(value));
+    return add_shaped(node, value);
   } else if constexpr (std::is_same_v<T, PicturePtr>) {
     return add(node, value ? value->encoded() : Bytes());
   } else if constexpr (std::is_same_v<T, Bytes>) {
@@ -95,6 +125,38 @@ void add(Node& node, const T& value) {
     end_element(node, node.children[0].length);
   }
   ++node.length;
+}
+
+template <class T>
+void add_or_null(Node& node, const Value& value) {
+  const T* content = value.get_if<T>();
+  mark(node, content != nullptr);
+  add(node, content != nullptr ? *content : T{});
+}
+
+/// What does not fit the node is null.
+void add_shaped(Node& node, const Value& value) {
+  const bool is_number = value.kind() == Kind::integer || value.kind() == Kind::number;
+  const double number = is_number ? value.number() : 0;
+  if (node.format == "+s") {
+    const Row* fields = value.get_if<Row>();
+    for (Node& child : node.children)
+      add_shaped(child, fields != nullptr ? (*fields)[child.name] : Value());
+    mark(node, fields != nullptr);
+    ++node.length;
+  } else if (node.format == "+l") {
+    add_or_null<List>(node, value);
+  } else if (node.format == "b") {
+    add_or_null<bool>(node, value);
+  } else if (node.format == "g") {
+    add_or_null<double>(node, is_number ? Value(number) : Value());
+  } else if (node.format == "l") {
+    // JSON may write a whole number as 2.0.
+    const bool converts = value.kind() == Kind::number && std::abs(number) < 9e18;
+    add_or_null<std::int64_t>(node, converts ? Value(static_cast<std::int64_t>(number)) : value);
+  } else {
+    add_or_null<std::string>(node, node.json && !value.is_null() ? Value(to_json(value)) : value);
+  }
 }
 
 /// Calls `f` with the type that `column` is written as, and a function from a cell to that type.
@@ -181,7 +243,7 @@ void ArrowBuilder::start() {
   batch_ = std::make_shared<Node>(Node{.format = "+s"});
   for (const ArrowColumn& column : columns_) {
     visit_column(column, [&]<class T>(std::type_identity<T>, auto) {
-      batch_->children.push_back(node_for<T>(column.name, true));
+      batch_->children.push_back(node_for<T>(column.name, true, column.shape));
     });
   }
 }
@@ -190,9 +252,7 @@ void ArrowBuilder::append(std::span<const Value> cells) {
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     visit_column(columns_[i], [&]<class T>(std::type_identity<T>, auto content) {
       Node& node = batch_->children[i];
-      // Only a whole cell can be null, and it still takes up an element.
-      set_bit(node.validity, node.length, !cells[i].is_null());
-      node.nulls += cells[i].is_null() ? 1 : 0;
+      mark(node, !cells[i].is_null());
       cells[i].is_null() ? add(node, T{}) : add<T>(node, content(cells[i]));
     });
   }

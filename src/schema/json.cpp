@@ -54,9 +54,13 @@ class Builder : public nlohmann::json::json_sax_t {
     }
     return add(Row(std::move(entries)));
   }
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+  bool parse_error(std::size_t /*position*/, const std::string& token,
                    const nlohmann::json::exception& error) override {
-    const std::string_view message = error.what();
+    std::string message = error.what();
+    // The text at the fault may be a key, or a document's words.
+    const std::string quote = "; last read: '" + token + "'";
+    if (const std::size_t at = message.find(quote); at != std::string::npos)
+      message.erase(at, quote.size());
     fail("Not valid UTF-8 JSON: {}", message.substr(message.find("] ") + 2));
   }
 

@@ -30,16 +30,24 @@ pcre2_match_context* limits() {
   return context.get();
 }
 
+using MatchData = std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)>;
+
+MatchData match_data() { return {pcre2_match_data_create(1, nullptr), pcre2_match_data_free}; }
+
 /// Machine code has little room to backtrack in. The interpreter takes over where it runs out.
-int match(const void* code, std::string_view text, std::size_t at, unsigned options,
-          pcre2_match_data* data) {
+bool search(const void* code, std::string_view text, std::size_t at, unsigned options,
+            const MatchData& data) {
   const auto attempt = [&](unsigned more) {
     return pcre2_match(static_cast<const pcre2_code*>(code),
                        reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), at, options | more,
-                       data, limits());
+                       data.get(), limits());
   };
-  const int result = attempt(0);
-  return result == PCRE2_ERROR_JIT_STACKLIMIT ? attempt(PCRE2_NO_JIT) : result;
+  int result = attempt(0);
+  if (result == PCRE2_ERROR_JIT_STACKLIMIT) result = attempt(PCRE2_NO_JIT);
+  if (result < 0 && result != PCRE2_ERROR_NOMATCH) {
+    fail("Cannot search the text: {}.", explain(result));
+  }
+  return result >= 0;
 }
 
 }  // namespace
@@ -48,6 +56,10 @@ int match(const void* code, std::string_view text, std::size_t at, unsigned opti
 Regex::Regex(std::string_view pattern) : Regex(pattern, PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C) {}
 
 Regex Regex::literal(std::string_view text) { return {text, PCRE2_LITERAL}; }
+
+Regex Regex::ecmascript(std::string_view pattern) {
+  return {pattern, PCRE2_ALT_BSUX | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_DOLLAR_ENDONLY};
+}
 
 Regex::Regex(std::string_view pattern, unsigned options) {
   int error = 0;
@@ -59,16 +71,17 @@ Regex::Regex(std::string_view pattern, unsigned options) {
   code_ = std::shared_ptr<pcre2_code>(code, pcre2_code_free);
 }
 
+bool Regex::occurs_in(std::string_view text) const {
+  return search(code_.get(), text.empty() ? "" : text, 0, 0, match_data());
+}
+
 std::vector<Regex::Match> Regex::find_all(std::string_view text) const {
-  const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> data(
-      pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
   std::vector<Match> matches;
+  const MatchData data = match_data();
   for (std::size_t at = 0; at < text.size(); at = matches.back().end) {
     // Checking the UTF-8 again for each match would take quadratic time.
-    const int result = match(code_.get(), text, at,
-                             PCRE2_NOTEMPTY | (at == 0 ? 0 : PCRE2_NO_UTF_CHECK), data.get());
-    if (result == PCRE2_ERROR_NOMATCH) break;
-    if (result < 0) fail("Cannot search the text: {}.", explain(result));
+    const unsigned options = PCRE2_NOTEMPTY | (at == 0 ? 0 : PCRE2_NO_UTF_CHECK);
+    if (!search(code_.get(), text, at, options, data)) break;
     const PCRE2_SIZE* range = pcre2_get_ovector_pointer(data.get());
     matches.push_back({range[0], range[1]});
   }

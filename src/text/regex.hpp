@@ -19,7 +19,11 @@ class Regex {
   explicit Regex(std::string_view pattern);
   /// Matches exactly `text`.
   static Regex literal(std::string_view text);
+  /// As JavaScript reads it, and so JSON Schema: `\d` and `\w` are ASCII, and `$` is the very end.
+  static Regex ecmascript(std::string_view pattern);
 
+  /// Whether it matches anywhere, if only an empty stretch.
+  bool occurs_in(std::string_view text) const;
   /// The matches that are not empty, left to right. Throws Error if `text` is not UTF-8.
   std::vector<Match> find_all(std::string_view text) const;
 

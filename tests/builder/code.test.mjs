@@ -25,8 +25,9 @@ const page = { type: 'PdfToImage' }
 /** A stage with its defaults, or with every parameter that has a unit of its own set. */
 function alone(spec, withUnits) {
   const options = {}
-  for (const { name, required, type, default: usual, typescriptUnit } of spec.params) {
+  for (const { name, required, type, json, default: usual, typescriptUnit } of spec.params) {
     if (required && !usual.typescript?.length) options[name] = type === 'strings' ? ['x'] : 'x'
+    if (json) options[name] = { title: AWKWARD }
     if (withUnits && typescriptUnit !== 1) options[name] = 0.25
   }
   return [{ type: spec.name, options }]

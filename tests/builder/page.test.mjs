@@ -5,6 +5,7 @@ import { copyFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
 import { BUILT_IN_PIPELINES, STAGE_SPECS } from 'octavo'
+import { serveChat } from '../js/support/chat.mjs'
 import { launchChromium } from '../js/support/chromium.mjs'
 import { LETTER, numbered, pdfOf, ROOT } from '../js/support/files.mjs'
 import { serve, serveFolders } from '../js/support/server.mjs'
@@ -35,7 +36,8 @@ async function visit(
   page.on('console', (line) => /Content Security/.test(line.text()) && faults.push(line.text()))
   page.on('request', (request) => {
     const known = [site, 'blob:', elsewhere].some((it) => request.url().startsWith(it))
-    if (!known || request.method() !== 'GET') faults.push(`${request.method()} ${request.url()}`)
+    const harmless = request.method() === 'GET' || request.url().startsWith(elsewhere)
+    if (!known || !harmless) faults.push(`${request.method()} ${request.url()}`)
   })
   t.after(async () => {
     await page.evaluate(() => localStorage.clear())
@@ -302,6 +304,35 @@ test('a host named in a link is not contacted until the user allows it', async (
     [...new Set(host.requests.map((it) => `${it.method} ${it.bodyBytes}`))],
     ['GET 0'],
   )
+})
+
+test("a link's language model gets no page until it is allowed, and no key is kept", async (t) => {
+  const chat = await serveChat(() => ({ entities: [{ entity_group: 'PERSON', word: 'Ann Lee' }] }))
+  t.after(chat.close)
+  const options = { inputCols: ['document'], apiBase: chat.url, apiKey: 'the-strangers-key' }
+  const link = linkTo([...TEXT_LAYER, { type: 'LLMNer', options }])
+  const { page, user } = await visit(t, link, { elsewhere: chat.url })
+  await user.choose('a.pdf', pdfOf(['For Ann Lee']))
+  await page.getByText('The pipeline names another site').waitFor()
+  assert.deepEqual(chat.requests, [])
+
+  await user.card('LLMNer').locator('.card-head').dispatchEvent('click')
+  const key = page.getByLabel('apiKey', { exact: true })
+  assert.equal(await key.inputValue(), '')
+  await key.fill('the-visitors-key')
+  await key.blur()
+  await user.button('Allow for this visit').click()
+  await user.button('Run').click()
+  await user.status(/^1 page in [\d.]+ m?s$/)
+  assert.deepEqual(
+    chat.asked.map((it) => [it.key, it.document]),
+    [['Bearer the-visitors-key', 'For Ann Lee']],
+  )
+  const rows = await user.download('Rows')
+  assert.equal(rowsOf(rows)[0].ner.entities[0].boxes.length, 2)
+  const stored = await page.evaluate(() => JSON.stringify(localStorage) + location.href)
+  assert.match(stored, /LLMNer/)
+  assert.doesNotMatch(stored + rows, /visitors-key/)
 })
 
 test('the site works from any static host, under any path', async (t) => {

@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { after, before, test } from 'node:test'
 import { BUILT_IN_PIPELINES, failureOf, STAGE_SPECS } from 'octavo'
 import { build, createServer } from 'vite'
+import { serveChat } from './support/chat.mjs'
 import { launchChromium, rendererMegabytes } from './support/chromium.mjs'
 import { hubFolder, LETTER, MODELS, nativeRows, numbered, pdfOf, ROOT } from './support/files.mjs'
 import { serveFolders } from './support/server.mjs'
@@ -31,7 +32,7 @@ Object.assign(window, { octavo, letterReader })
 const project = mkdtempSync(join(tmpdir(), 'octavo-site-'))
 const run = (...command) => String(execFileSync(command[0], command.slice(1), { cwd: project }))
 const requested = []
-let site, models, context, page, native
+let site, models, chat, context, page, native
 
 async function visit(url) {
   await page?.close()
@@ -70,6 +71,7 @@ before(async () => {
   native = nativeLetter(false)
 
   site = await serveFolders({ '/': join(project, 'dist') })
+  chat = await serveChat()
   models = await serveFolders({
     '/dslim/bert-base-NER/': hubFolder('dslim/bert-base-NER'),
     '/tiny/': join(project, 'tiny'),
@@ -87,6 +89,7 @@ after(async () => {
   await context?.close()
   site?.close()
   models?.close()
+  chat?.close()
   rmSync(project, { recursive: true })
 })
 
@@ -241,7 +244,7 @@ for (const [name, expected] of Object.entries({
 test('every stage runs', async (t) => {
   for (const spec of STAGE_SPECS) {
     await t.test(spec.name, async () => {
-      const { stages, scan } = stageCase(spec)
+      const { stages, scan } = stageCase(spec, chat.url)
       const rows = await rowsOf(stages, scan ? '/letter.pdf' : '/line.pdf')
       assert.ok(rows.length > 0)
       for (const row of rows) assert.deepEqual([failureOf(row), row.out.exception ?? ''], ['', ''])
@@ -263,9 +266,9 @@ test('WebGPU gives the entities that the CPU does', async () => {
   assert.deepEqual(await entitiesOn('webgpu'), expected)
 })
 
-test('nothing is sent, and nothing is asked of anyone but the site and the model host', () => {
+test('nothing is sent, and nothing is asked of anyone but the hosts that were named', () => {
   const origins = new Set(requested.map((url) => new URL(url).origin))
-  assert.deepEqual(origins, new Set([site.url, models.url]))
+  assert.deepEqual(origins, new Set([site.url, models.url, chat.url]))
   for (const { method, url, headers, bodyBytes } of [...site.requests, ...models.requests]) {
     assert.deepEqual([method, bodyBytes], ['GET', 0])
     assert.match(url, /^[\w./-]{1,120}$/)

@@ -1,5 +1,11 @@
 /** Pipelines that come from or go to someone else: files, and links. */
-import { ConfigError, getStageSpec, pipelineFromDescriptors, type StageDescriptor } from 'octavo'
+import {
+  ConfigError,
+  getStageSpec,
+  pipelineFromDescriptors,
+  STAGE_SPECS,
+  type StageDescriptor,
+} from 'octavo'
 import { option } from './columns.ts'
 import { findPreset, type Preset } from './presets.ts'
 
@@ -40,12 +46,16 @@ export function readPipeline(text: string): Imported {
   return { stages, saved }
 }
 
+/** By name alone, so that a stage whose type is misspelt keeps no key either. */
+const SECRETS = new Set(
+  STAGE_SPECS.flatMap(({ params }) =>
+    params.filter(({ secret }) => secret).map(({ name }) => name),
+  ),
+)
+
 export function withoutSecrets(stages: readonly StageDescriptor[]): StageDescriptor[] {
   return stages.map((stage) => {
-    const secrets = getStageSpec(stage.type)?.params.filter(({ secret }) => secret) ?? []
-    const options = Object.entries(stage.options ?? {}).filter(([name]) =>
-      secrets.every((secret) => secret.name !== name),
-    )
+    const options = Object.entries(stage.options ?? {}).filter(([name]) => !SECRETS.has(name))
     return { ...stage, options: Object.fromEntries(options) }
   })
 }
@@ -64,7 +74,9 @@ export function readLink(link: string): Preset | undefined {
   const values = new URLSearchParams(`${hash.slice(1)}&${search.slice(1)}`)
   const [encoded, id] = [values.get('p'), values.get('preset')]
   if (encoded !== null) {
-    return { id: '', name: 'From a link', stages: readPipeline(decoded(encoded)).stages }
+    // With a stranger's key, the visitor's document would reach the stranger's account.
+    const stages = withoutSecrets(readPipeline(decoded(encoded)).stages)
+    return { id: '', name: 'From a link', stages }
   }
   if (id === null) return undefined
   const preset = findPreset(id)

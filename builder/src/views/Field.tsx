@@ -61,6 +61,9 @@ export function TextBox({ value, type = 'text', onChange, min, max, step, ...res
   return <input {...shared} {...{ min, max, step }} type={type as 'text'} />
 }
 
+/** Whether its text is too long for one line. */
+const isProse = ({ json, name }: ParamSpec): boolean => json || /prompt$/i.test(name)
+
 interface Props {
   param: ParamSpec
   value: unknown
@@ -122,7 +125,11 @@ function Control({
       const set = (typed: string): void => onChange(orUnset(typed))
       if (choices.length > 0)
         return <Select {...described} value={text} choices={choices} onChange={set} />
-      const type = param.secret ? 'password' : text.includes('\n') ? 'lines' : 'text'
+      const type = param.secret
+        ? 'password'
+        : isProse(param) || text.includes('\n')
+          ? 'lines'
+          : 'text'
       return <TextBox {...described} type={type} value={text} onChange={set} />
     }
     case 'strings': {
@@ -169,10 +176,11 @@ export function Help({ text }: { text: string }) {
 }
 
 export function Field({ changed, ...props }: Props) {
-  const { name, type, help, required, choices } = props.param
+  const { name, type, help, required, choices, address } = props.param
   const id = useId()
   const wide =
     type === 'strings' ||
+    (type === 'string' && (address || isProse(props.param))) ||
     (type === 'string' && required && !name.endsWith('Col') && !choices.length)
   return (
     <div class={`field ${wide ? 'is-wide' : ''} ${changed ? 'is-changed' : ''}`}>

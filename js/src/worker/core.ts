@@ -4,6 +4,7 @@ import type { Assets } from '../assets.js'
 import { ConfigError, messageOf, OctavoError } from '../errors.js'
 import { platform } from '../platform/platform.js'
 import { type Heap, instantiate, type Span } from '../ports/engine.js'
+import { type HttpRequest, sendHttp } from '../ports/http.js'
 import { loadNetwork, type Tensor } from '../ports/inference.js'
 import { type AddFunction, Pdfium } from '../ports/pdfium.js'
 import { loadTesseract } from '../ports/tesseract.js'
@@ -71,6 +72,10 @@ export class Core {
       tensors.map((tensor) => ({ ...tensor, bytes: heap.view(tensor.bytes) }))
     // The core allocates as it goes to sleep. After that its memory stays put, and views hold.
     const asleep = (): Promise<void> => Promise.resolve()
+    const aside = async <T>(wait: () => Promise<T>, stage?: number): Promise<T> => {
+      await parent.stepAside(stage)
+      return wait().finally(parent.stepBack)
+    }
 
     module.setHost({
       attempt,
@@ -82,6 +87,11 @@ export class Core {
         void parent.visit(visit)
       },
       applyStage: parent.applyStage,
+      environment: parent.environment,
+      sendHttp: (request: HttpRequest) =>
+        aside(() => sendHttp(request), this.#task?.ids.indexOf(this.#stage)),
+      pause: (seconds: number) =>
+        aside(() => new Promise((wake) => setTimeout(wake, 1000 * seconds))),
       async modelFile(model: string, file: string, required: boolean) {
         const content = await parent.modelFile(model, file, required)
         return content === null ? null : platform.read(content)

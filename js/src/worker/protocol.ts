@@ -8,8 +8,11 @@ import type { Content } from '../platform/platform.js'
 import type { Row } from '../row.js'
 import type { ColumnKinds, Wiring } from '../spec.js'
 
-/** `user` marks a stage that is written in TypeScript, and runs on the caller's thread. */
-export type TaskStage = StageDescriptor & { user?: true }
+/**
+ * `user` marks a stage that is written in TypeScript, and runs on the caller's thread. `constructed`
+ * marks one whose options the user's own code gave, so that its address may have the environment's key.
+ */
+export type TaskStage = StageDescriptor & { user?: true; constructed?: true }
 
 /** Stands in a row for an input's bytes, which a worker copies once for all its pages. */
 export interface FileRef {
@@ -82,6 +85,10 @@ export interface TaskMethods {
   modelFile(model: string, file: string, required: boolean): Promise<Content | null>
   tessdata(language: string, folder: string): Promise<Content>
   applyStage(index: number, row: Row): Promise<UserOutput[]>
+  environment(name: string): string
+  /** Starts a wait for a server. With a `stage`, it first waits its turn among that one's requests. */
+  stepAside(stage?: number): Promise<void>
+  stepBack(): void
 }
 
 /** What a worker may ask while it finds a model's file. */

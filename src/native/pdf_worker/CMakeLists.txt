@@ -3,7 +3,7 @@
 # From an archive the linker takes only what the worker calls, which keeps it quick to start.
 # Code that runs models stays out, lest one shared template pull it in.
 add_library(octavo_pdf_parts STATIC protocol.cpp
-  "$<FILTER:$<TARGET_OBJECTS:octavo_core>,EXCLUDE,/src/(nn|ocr|stages)/>"
+  "$<FILTER:$<TARGET_OBJECTS:octavo_core>,EXCLUDE,/src/(llm|nn|ocr|stages)/>"
 )
 target_include_directories(octavo_pdf_parts PRIVATE
   "$<TARGET_PROPERTY:octavo_core,INTERFACE_INCLUDE_DIRECTORIES>"

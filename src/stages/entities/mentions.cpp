@@ -7,6 +7,10 @@
 
 namespace octavo {
 
+bool EntityFinder::keeps(std::string_view group) const {
+  return whiteList.empty() || std::ranges::count(whiteList, group) > 0;
+}
+
 NerOutput EntityFinder::entities(const Call& call, const Find& find) const {
   NerOutput output{.path = call.input<Document>().path};
   std::string text;
@@ -14,7 +18,7 @@ NerOutput EntityFinder::entities(const Call& call, const Find& find) const {
     const auto& document = call.input<Document>(input);
     const BoxRanges ranges(document);
     for (Mention& mention : find(document.text)) {
-      if (!whiteList.empty() && std::ranges::count(whiteList, mention.label) == 0) continue;
+      if (!keeps(mention.label)) continue;
       output.entities.push_back({
           .entity_group = std::move(mention.label),
           .score = mention.score,

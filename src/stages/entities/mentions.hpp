@@ -20,6 +20,8 @@ struct EntityFinder {
                    "The entity groups to keep. An empty list keeps all.");
   }
 
+  bool keeps(std::string_view group) const;
+
   /// Gives the mentions in a text, in its order.
   using Find = std::function<std::vector<Mention>(std::string_view text)>;
 

@@ -4,6 +4,7 @@
 #include "imaging/warp.hpp"
 #include "octavo/describe.hpp"
 #include "stages/format.hpp"
+#include "stages/recognize/bypass.hpp"
 #include "stages/recognize/tesseract.hpp"
 
 namespace octavo {
@@ -22,11 +23,10 @@ double mean_score(const std::vector<Box>& words) {
   return words.empty() ? 0 : sum / bytes;
 }
 
-struct TesseractOcr : Format, TesseractEngine {
+struct TesseractOcr : Format, TesseractEngine, Bypass {
   double scoreThreshold = 0.5;
   double scaleFactor = 1;
   int psm = kAutomaticLayout;
-  std::string bypassCol;
   std::string outputType = "text";
 
   static auto describe() {
@@ -44,9 +44,7 @@ struct TesseractOcr : Format, TesseractEngine {
         .param("psm", &TesseractOcr::psm,
                "Page segmentation mode, such as 3 automatic, 6 one block, 7 one line, 11 sparse.",
                {.min = 1, .max = 13})
-        .param("bypassCol", &TesseractOcr::bypassCol,
-               "A Document to return without reading the page, if it has any boxes.",
-               {.reads = {Kind::document}})
+        .params_of<Bypass>()
         .param("outputType", &TesseractOcr::outputType, "The Document's `type`.",
                {.typescript = "tesseract", .advanced = true});
   }
@@ -57,9 +55,7 @@ struct TesseractOcr : Format, TesseractEngine {
   }
 
   Document apply(const Call& call) const {
-    const Value bypass = call.optional_input("bypassCol");
-    const auto* known = bypass.get_if<Document>();
-    if (known != nullptr && known->exception.empty() && !known->bboxes.empty()) return *known;
+    if (const auto known = known_text(call)) return *known;
 
     const auto& image = call.input<Image>();
     const auto tesseract = engine(call);

@@ -1,6 +1,7 @@
 import { createReadStream, statSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { extname, join, normalize } from 'node:path'
+import { buffer } from 'node:stream/consumers'
 
 const TYPES = {
   '.css': 'text/css',
@@ -15,11 +16,11 @@ const TYPES = {
 export async function serve(handler) {
   const requests = []
   const server = createServer(async (request, response) => {
-    let bodyBytes = 0
-    for await (const chunk of request) bodyBytes += chunk.length
+    const body = await buffer(request)
+    const bodyBytes = body.length
     requests.push({ method: request.method, url: request.url, headers: request.headers, bodyBytes })
     response.setHeader('Access-Control-Allow-Origin', '*')
-    handler(request, response)
+    handler(request, response, body)
   })
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
   return {

@@ -59,8 +59,8 @@ const NEEDS = {
   },
 }
 
-/** The stage under test comes last, and writes `out`. */
-export function stageCase(spec) {
+/** The stage under test comes last, and writes `out`. One that asks a server asks `apiBase`. */
+export function stageCase(spec, apiBase) {
   const { before = [], options, scan = false } = NEEDS[spec.name] ?? {}
   const sources = spec.inputs.map(({ kinds }) => SOURCES[kinds.find((kind) => kind in SOURCES)])
   const columns = sources.map(([column]) => column)
@@ -68,6 +68,8 @@ export function stageCase(spec) {
   const last = stage(spec.name, {
     ...(has('inputCols') ? { inputCols: columns } : { inputCol: columns[0] }),
     ...(has('preset') && { preset: 'v6-tiny' }),
+    ...(has('apiBase') && { apiBase }),
+    ...(has('schema') && { schema: { type: 'object' } }),
     outputCol: 'out',
     ...options,
   })
