@@ -61,6 +61,12 @@ fs::path shortened(fs::path name) {
   return name.replace_filename(whole.substr(0, end));
 }
 
+fs::path numbered(fs::path name, int repeat) {
+  if (repeat == 1) return name;
+  return name.replace_filename(
+      fmt::format("{}-{}{}", name.stem().string(), repeat, name.extension().string()));
+}
+
 }  // namespace
 
 JobFolder::JobFolder(fs::path folder, bool jsonl, const std::string& recipe,
@@ -99,15 +105,19 @@ JobFolder::Entry JobFolder::claim(const std::string& path, const fs::path& name)
               .version = version_of(path)};
   const fs::path plain =
       name.has_filename() && name != "." && name != ".." ? shortened(name) : "input";
-  for (int repeat = 1;; ++repeat) {
-    entry.name = plain;
-    if (repeat > 1) {
-      entry.name.replace_filename(
-          fmt::format("{}-{}{}", plain.stem().string(), repeat, plain.extension().string()));
+  const std::string source = to_json(entry.source);
+  Namesakes& namesakes = namesakes_[plain];
+  for (;;) {
+    if (const auto own = namesakes.recorded.lower_bound(source);
+        own != namesakes.recorded.end() && own->first == source) {
+      entry.name = namesakes.recorded.extract(own).mapped();
+    } else {
+      entry.name = numbered(plain, ++namesakes.tried);
     }
     if (taken_.contains(without_pdf(entry.name))) continue;
     entry.record = read_record(record_path(entry.name));
     if (entry.record.is_null() || same(entry.record["source"], entry.source)) break;
+    namesakes.recorded.emplace(to_json(entry.record["source"]), entry.name);
   }
   taken_.insert(without_pdf(entry.name));
   return entry;

@@ -40,6 +40,11 @@ class JobFolder : public Destination {
     std::string version;  ///< Of the source when the run began; "" if it is no file.
     Value record;         ///< From an earlier run.
   };
+  /// What is known of the numbered forms of one name, so that each is looked at once.
+  struct Namesakes {
+    int tried = 0;
+    std::multimap<std::string, std::filesystem::path> recorded;  ///< By their sources, as JSON.
+  };
   /// The input whose results are arriving.
   struct Open {
     std::string path;
@@ -67,6 +72,7 @@ class JobFolder : public Destination {
   int lock_ = -1;
   std::map<std::string, Entry> claimed_;  ///< By path, until their results begin.
   std::set<std::filesystem::path> taken_;
+  std::map<std::filesystem::path, Namesakes> namesakes_;
   std::optional<Open> open_;
   std::optional<std::string> gone_;  ///< The last input whose earlier files were left in place.
 };
