@@ -1,6 +1,7 @@
 """The manual's links lead somewhere, and its shell, JSON and C++ examples work.
 
 Python's and Spark's run in tests/python/test_docs.py, and JavaScript's in tests/js/site.test.mjs.
+Those that ask a language model run in tests/llm.
 """
 
 import json

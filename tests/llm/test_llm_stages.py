@@ -214,3 +214,13 @@ def test_the_invoice_example(server, monkeypatch):
         "unit_price": 12.5,
     }
     assert (wrong.returncode, wrong.stdout) == (1, "") and "do not add up" in wrong.stderr
+
+
+def test_the_manuals_example(server, monkeypatch, capsys):
+    server.answers = [{"number": "20417", "total": 197.5}]
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.chdir(ROOT)
+    manual = (ROOT / "docs/llm.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", manual, re.S)
+    exec(example, {"__name__": "__main__"})
+    assert json.loads(capsys.readouterr().out) == {"number": "20417", "total": 197.5}
