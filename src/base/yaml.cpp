@@ -14,6 +14,7 @@ namespace octavo {
 namespace {
 
 constexpr int kDeepest = 64;
+constexpr int kMostAliases = 100;  // Each may add `kDeepest` levels more.
 
 const char* chars(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
 
@@ -50,6 +51,8 @@ class Reader {
       case YAML_MAPPING_START_EVENT:
         return anchored(data.mapping_start.anchor, record(items(depth + 1)));
       case YAML_ALIAS_EVENT:
+        if (++aliases_ > kMostAliases)
+          fail("There are over {} aliases in {}.", kMostAliases, name_);
         return anchors_[chars(data.alias.anchor)];
       default:
         return std::nullopt;
@@ -80,6 +83,7 @@ class Reader {
   yaml_parser_t parser_{};
   std::string_view name_;
   std::map<std::string, Value> anchors_;
+  int aliases_ = 0;
 };
 
 }  // namespace

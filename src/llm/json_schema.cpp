@@ -20,6 +20,7 @@ using Verdict = std::optional<SchemaFault>;
 constexpr int kMaxDepth = 400;
 constexpr int kMaxSteps = 5'000'000;
 constexpr int kMaxColumns = 10'000;
+constexpr int kDeepestColumn = 32;  // Arrow's readers refuse more than 64 levels.
 
 /// What is left of the work that one check may do.
 struct Allowance {
@@ -132,26 +133,26 @@ class Shaper {
  public:
   explicit Shaper(Value root) : root_(std::move(root)) {}
 
-  Value shape(const Value& schema) {
-    if (++columns_ > kMaxColumns) return {};
+  Value shape(const Value& schema, int depth = 0) {
+    if (++columns_ > kMaxColumns || depth > kDeepestColumn) return {};
     if (const Value reference = schema["$ref"]; !reference.is_null()) {
       const auto& name = reference.get<std::string>();
       if (std::ssize(open_) == kMaxDepth || !open_.insert(name).second) return {};
-      Value found = shape(referent(root_, name));
+      Value found = shape(referent(root_, name), depth);
       open_.erase(name);
       return found;
     }
     List types = schema["type"].is_null() ? List() : as_list(schema["type"]);
     std::erase_if(types, is_null_type);
-    if (types.size() != 1) return types.empty() ? shape_of_only_option(schema) : Value();
+    if (types.size() != 1) return types.empty() ? shape_of_only_option(schema, depth) : Value();
     const auto& type = types[0].get<std::string>();
     if (type == "array") {
-      return schema["prefixItems"].is_null() ? List(1, shape(schema["items"])) : Value();
+      return schema["prefixItems"].is_null() ? List(1, shape(schema["items"], depth + 1)) : Value();
     }
     if (type != "object") return type;
     Row fields;
     for (const auto& [name, field] : field_or_empty<Row>(schema, "properties")) {
-      fields.set(name, shape(field));
+      fields.set(name, shape(field, depth + 1));
     }
     return fields.empty() ? Value() : fields;
   }
@@ -159,7 +160,7 @@ class Shaper {
  private:
   static bool is_null_type(const Value& type) { return to_json(type) == "\"null\""; }
 
-  Value shape_of_only_option(const Value& schema) {
+  Value shape_of_only_option(const Value& schema, int depth) {
     List options;
     for (const char* keyword : {"anyOf", "oneOf", "allOf"}) {
       for (const Value& option : field_or_empty<List>(schema, keyword)) {
@@ -169,7 +170,7 @@ class Shaper {
     const auto values = field_or_empty<List>(schema, "enum");
     const auto is_text = [](const Value& v) { return v.kind() == Kind::string || v.is_null(); };
     if (!values.empty() && std::ranges::all_of(values, is_text)) return "string";
-    return options.size() == 1 ? shape(options[0]) : Value();
+    return options.size() == 1 ? shape(options[0], depth + 1) : Value();
   }
 
   Value root_;

@@ -109,6 +109,10 @@ Reply failure(const HttpResponse& response, const Value& body) {
               .text = fmt::format("The server answered with status {}.", status),
               .quote = text_of(error.kind() == Kind::record ? error["message"] : error),
               .retry_after = retry_after(response, error)};
+  // OpenAI's own clients obey this over the status.
+  const std::string retry = response.header("x-should-retry");
+  if (retry == "false" && reply.outcome == Outcome::passing) reply.outcome = Outcome::declined;
+  if (retry == "true" && reply.outcome == Outcome::declined) reply.outcome = Outcome::passing;
   if (body.is_null() && !response.body.starts_with('<')) reply.quote = response.body;
   if (reply.outcome == Outcome::exhausted) reply.text = "The account's quota or credit is used up.";
   if (reply.outcome == Outcome::too_long) reply.text = "The request is too long for the model.";

@@ -58,6 +58,11 @@ TEST_F(Chat, ReadsEveryFormOfRetryAfter) {
   for (const char* wrong : {"", "-1", "soon", "inf", "3 days"}) EXPECT_FALSE(wait(wrong)) << wrong;
 }
 
+TEST_F(Chat, TheServerMaySayWhetherToTryAgain) {
+  EXPECT_EQ(read_reply({500, {{"x-should-retry", "false"}}}).outcome, Reply::Outcome::declined);
+  EXPECT_EQ(read_reply({400, {{"x-should-retry", "true"}}}).outcome, Reply::Outcome::passing);
+}
+
 TEST_F(Chat, Base64IsRfc4648s) {
   EXPECT_EQ(encode_base64("foob") + encode_base64("fooba") + encode_base64("\xFF\xFE\xFD"),
             "Zm9vYg==Zm9vYmE=//79");
