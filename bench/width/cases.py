@@ -127,8 +127,8 @@ def stage_cases(spec: dict[str, Any], chat: str) -> Iterator[Case]:
     needs = NEEDS.get(spec["name"], {})
     known = {"bytes": "content", "string": "value"} | {kind: kind for kind in SOURCES}
     wanted = [[kind for kind in one["kinds"] if kind in known] for one in spec["inputs"]]
-    # A stage that asks a server takes that server's time.
-    if not all(wanted) or any(param["address"] for param in spec["params"]):
+    addresses = {param["name"] for param in spec["params"] if param["address"]}
+    if not all(wanted) or addresses - {"apiBase"}:  # Nothing but the stand-in may be asked.
         return
     kinds = needs.get("kinds", [choices[0] for choices in wanted])
     columns = needs.get("columns", [known[kind] for kind in kinds])

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bench.harness import OCTAVO, ROOT, Command, family
+from bench.harness import OCTAVO, ROOT, Command, Unavailable, family
 
 HERE = Path(__file__).parent
 NAMES = ("C++", "Shell", "Python", "pandas", "Arrow", "Polars", "Spark", "Node", "Browser")
@@ -133,7 +133,9 @@ def chat_server() -> Iterator[str]:
     ) as server:
         assert server.stdout
         try:
-            yield server.stdout.readline().strip()
+            if not (address := server.stdout.readline().strip()):
+                raise Unavailable("the stand-in for a language model did not start.")
+            yield address
         finally:
             server.terminate()
 
