@@ -35,7 +35,7 @@ set_target_properties(octavo_python PROPERTIES
 
 # Links, so that an edit to a Python file needs no build.
 file(MAKE_DIRECTORY "${package}")
-file(GLOB modules CONFIGURE_DEPENDS octavo/*.py octavo/*.pyi octavo/py.typed)
+file(GLOB modules CONFIGURE_DEPENDS octavo/*.py octavo/*.pyi octavo/py.typed octavo/_extras)
 foreach(module IN LISTS modules)
   cmake_path(GET module FILENAME name)
   file(CREATE_LINK "${module}" "${package}/${name}" SYMBOLIC)

@@ -32,16 +32,17 @@ apt_install() {
     apt-get install -qq -y --no-install-recommends "$@" >/dev/null
 }
 
-# Installs a dependency group of pyproject.toml into .venv.
+# Installs a dependency group of pyproject.toml into .venv, or into the environment $2.
 pip_install() {
-  local stamp=.venv/.installed-$1
+  local venv=${2:-.venv}
+  local stamp=$venv/.installed-$1
   cmp -s pyproject.toml "$stamp" && return
-  echo "Installing the Python group '$1' into .venv"
-  [[ -x .venv/bin/python ]] || python3 -m venv .venv
-  .venv/bin/python -m pip install -q 'pip>=25.1'
-  .venv/bin/python -m pip install -q --no-compile --group "$1"
+  echo "Installing the Python group '$1' into $venv"
+  [[ -x $venv/bin/python ]] || python3 -m venv "$venv"
+  "$venv/bin/python" -m pip install -q 'pip>=25.1'
+  "$venv/bin/python" -m pip install -q --no-compile --group "$1"
   # Makes `import octavo` find the package that CMake assembles.
-  echo "$root/build/python" >"$(echo .venv/lib/python*/site-packages)/octavo.pth"
+  echo "$root/build/python" >"$(echo "$venv"/lib/python*/site-packages)/octavo.pth"
   cp pyproject.toml "$stamp"
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/fail.hpp"
 #include "bindings.hpp"
+#include "callback.hpp"
 #include "octavo/json.hpp"
 #include "octavo/pipeline.hpp"
 #include "values.hpp"
@@ -20,22 +21,9 @@ struct Spec {
   SpecPtr spec;
 };
 
-/// A Python object that any thread may let go of.
-std::shared_ptr<nb::object> shared(nb::object object) {
-  return {new nb::object(std::move(object)), [](nb::object* held) {
-            const nb::gil_scoped_acquire acquired;
-            delete held;
-          }};
-}
-
 /// With the GIL held.
 nb::object called(nb::handle function, const List& arguments) {
-  try {
-    return function(*nb::tuple(to_python(arguments)));
-  } catch (const nb::python_error& error) {
-    fail("{}: {}", nb::type_name(error.type()).c_str(),
-         from_python(nb::str(error.value())).get<std::string>());
-  }
+  return with_gil([&] { return function(*nb::tuple(to_python(arguments))); });
 }
 
 /// `function` takes the inputs, and returns a list with a value for each row to emit.

@@ -34,8 +34,6 @@ bool is_on(std::initializer_list<const char*> variables) {
   return value == "1" || value == "on" || value == "yes" || value == "true";
 }
 
-bool offline() { return is_on({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}); }
-
 /// "" if the file is missing.
 std::string first_word(const fs::path& file) {
   std::string word;
@@ -201,6 +199,8 @@ class Repository {
 };
 
 }  // namespace
+
+bool offline() { return is_on({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}); }
 
 fs::path user_cache_folder() {
   return environment_path({"XDG_CACHE_HOME"}).value_or(home_folder() / ".cache");

@@ -16,6 +16,9 @@
 
 namespace octavo {
 
+/// Whether HF_HUB_OFFLINE forbids downloads.
+bool offline();
+
 /// XDG_CACHE_HOME, or ~/.cache.
 std::filesystem::path user_cache_folder();
 std::filesystem::path hub_cache_folder();

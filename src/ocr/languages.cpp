@@ -90,4 +90,13 @@ std::vector<std::string> tesseract_languages(const std::vector<std::string>& spe
   return codes;
 }
 
+std::vector<std::string> iso_languages(const std::vector<std::string>& spellings) {
+  std::vector<std::string> codes = tesseract_languages(spellings);
+  for (std::string& code : codes) {
+    const auto* known = std::ranges::find(kLanguages, code, &Language::tesseract);
+    if (known != std::end(kLanguages)) code = known->iso;
+  }
+  return codes;
+}
+
 }  // namespace octavo

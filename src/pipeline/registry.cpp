@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <mutex>
 #include <tuple>
 #include <utility>
@@ -11,10 +10,21 @@
 namespace octavo {
 namespace {
 
-/// ScaleDP's stages that Octavo lacks. To suggest the nearest name for one would mislead.
-constexpr std::array kUnported{"CraftTextDetector", "DSPyExtractor", "DocTROcr",
-                               "DocTRTextDetector", "EasyOcr",       "FastTextDetector",
-                               "SuryaOcr"};
+/// Only the Python module registers these. See docs/extras.md.
+struct PythonOnly {
+  std::string_view name;
+  std::string_view extra;
+  std::string_view alternative;
+};
+constexpr PythonOnly kPythonOnly[] = {
+    {"CraftTextDetector", "easyocr", "PaddleTextDetector"},
+    {"DSPyExtractor", "dspy", "LLMExtractor"},
+    {"DocTROcr", "doctr", "PaddleTextRecognizer"},
+    {"DocTRTextDetector", "doctr", "PaddleTextDetector"},
+    {"EasyOcr", "easyocr", "PaddleTextRecognizer"},
+    {"FastTextDetector", "doctr", "PaddleTextDetector"},
+    {"SuryaOcr", "surya", "PaddleTextRecognizer"},
+};
 
 struct Registry {
   std::mutex mutex;
@@ -131,8 +141,10 @@ SpecPtr find_stage(std::string_view name) {
     names.push_back(spec->name);
     names.insert(names.end(), spec->aliases.begin(), spec->aliases.end());
   }
-  if (std::ranges::count(kUnported, name) > 0) {
-    fail<ConfigError>("Octavo does not have ScaleDP's stage {}.", name);
+  for (const PythonOnly& stage : kPythonOnly) {
+    if (stage.name != name) continue;
+    fail<ConfigError>(R"({} runs only in Python, with the extra "{}". Here, use {}.)", name,
+                      stage.extra, stage.alternative);
   }
   fail<ConfigError>("There is no stage \"{}\". {}", name, suggest(name, names));
 }

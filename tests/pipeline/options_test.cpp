@@ -59,7 +59,9 @@ TEST(Options, AreCheckedWithTheNearestName) {
 }
 
 TEST(Options, DescriptorsAreChecked) {
-  EXPECT_THAT(fault(R"([{"type": "EasyOcr"}])"), HasSubstr("does not have ScaleDP's stage"));
+  EXPECT_THAT(
+      fault(R"([{"type": "EasyOcr"}])"),
+      HasSubstr(R"(only in Python, with the extra "easyocr". Here, use PaddleTextRecognizer.)"));
   EXPECT_THAT(fault(R"([{"type": "Tunde"}])"), HasSubstr(R"(Did you mean "Tuned"?)"));
   EXPECT_THAT(fault(R"([{"type": "Tuned", "size": 1}])"), HasSubstr("Parameters go in `options`"));
   EXPECT_THAT(fault(R"([{"type": "Tuned", "enabled": "no"}])"), HasSubstr("must be a boolean"));
