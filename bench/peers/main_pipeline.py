@@ -28,10 +28,23 @@ def stages(library: Any, paddle: bool, **spread: int) -> list[Any]:
     ]
 
 
+def load_models_in_turn() -> None:
+    """ScaleDP's threads all load the model at once, which crashes current `transformers`."""
+    model = importlib.import_module("transformers").PreTrainedModel
+    load, lock = model.from_pretrained.__func__, threading.Lock()
+
+    def locked(*args: Any, **options: Any) -> Any:
+        with lock:
+            return load(*args, **options)
+
+    model.from_pretrained = classmethod(locked)
+
+
 def without_spark(library: Any, paddle: bool) -> Reader:
     if library.__name__ == "octavo":
         pipeline = library.PipelineModel(stages(library, paddle))
         return lambda path: [(row["text"], row["ner"]) for row in pipeline.transform(path)]
+    load_models_in_turn()
     module = importlib.import_module("scaledp.pipeline.PandasPipeline")
     module.pathSparkFunctions(importlib.import_module("pyspark"))
     pipeline = module.PandasPipeline(stages(library, paddle))
