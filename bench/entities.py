@@ -28,12 +28,12 @@ def peers_python() -> Path:
     return environment("entities", *groups["parity"])
 
 
-def pages_of(bench: Bench, name: str) -> list[Page]:
+def pages_of(bench: Bench, name: str, characters: int = PAGE_CHARACTERS) -> list[Page]:
     """A set's sentences, one a line, gathered into pages."""
     pages: list[Page] = []
     with bench.corpus(f"ner/{name}.jsonl").open(encoding="utf-8") as lines:
         for sentence in map(json.loads, lines):
-            if not pages or len(pages[-1]["text"]) > PAGE_CHARACTERS:
+            if not pages or len(pages[-1]["text"]) > characters:
                 pages.append({"text": "", "entities": []})
             page, shift = pages[-1], len(pages[-1]["text"])
             page["text"] += sentence["text"] + "\n"
@@ -73,15 +73,22 @@ def peer(bench: Bench, name: str, pages: Sequence[Page], kind: str, **options: A
 def race(
     bench: Bench,
     contenders: Callable[[Sequence[Page]], list[Contender]],
-    pages: Sequence[Page],
-    unit: str = "page",
-) -> list[tuple[dict[str, str], Result]]:
-    """Times for each contender. Starting takes a peer seconds, so that is counted apart."""
-    first = bench.race(contenders(pages[:1]), rounds=2)  # The first round may download.
-    start = bench.race(contenders([{"text": "Hello"}] * len(CORES)))
-    rows = []
-    for one, idle, whole in zip(first, start, bench.race(contenders(pages)), strict=True):
-        seconds, cpu = whole.seconds - idle.seconds, whole.cpu_seconds - idle.cpu_seconds
-        row = timing(Result(whole.name, seconds, cpu, whole.peak_mb, ""), len(pages), unit)
-        rows.append(({**row, f"first {unit} s": f"{one.seconds:.1f}"}, whole))
-    return rows
+    texts: Sequence[Page],
+    downloads: bool = True,
+) -> list[tuple[dict[str, str], list[Any]]]:
+    """Each contender's times for a page's worth of `texts`, and its rows in their order.
+
+    Starting takes a peer seconds, so that is counted apart. If the first start `downloads` the
+    model, there is a second.
+    """
+    starts = bench.race(contenders([{"text": "Hello"}] * len(CORES)), rounds=2 if downloads else 1)
+    pages = round(sum(len(text["text"]) for text in texts) / PAGE_CHARACTERS)
+    results = []
+    ours = 0.0
+    for start, whole in zip(starts, bench.race(contenders(texts)), strict=True):
+        seconds, cpu = whole.seconds - start.seconds, whole.cpu_seconds - start.cpu_seconds
+        ours = ours or seconds
+        row = timing(Result(whole.name, seconds, cpu, whole.peak_mb, ""), pages)
+        row |= {"ratio": f"{seconds / ours:.2f}", "start s": f"{start.seconds:.1f}"}
+        results.append((row, sorted(whole.rows(), key=lambda found: found["number"])))
+    return results

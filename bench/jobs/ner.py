@@ -17,14 +17,13 @@ def run(bench: Bench) -> None:
                 peer(
                     bench, f"transformers, {dtype}", pages, "transformers", model=MODEL, dtype=dtype
                 )
-                for dtype in ("float32", "bfloat16")
+                for dtype in ("bfloat16", "float32")
             ),
         ]
 
     sets = {name: pages_of(bench, name) for name in ("wikigold", "wnut17")}
     results = race(bench, contenders, [page for pages in sets.values() for page in pages])
-    for row, result in results:
-        found = sorted(result.rows(), key=lambda one: one["number"])
+    for row, found in results:
         for name, pages in sets.items():
             own, found = found[: len(pages)], found[len(pages) :]
             row[f"{name} F1"] = bench.score("ner", write_rows(bench, pages), own)["entity_f1"]

@@ -2,7 +2,7 @@
 
 They find nothing of use, but they have the published models' architectures and files:
 
-    python bench/peers/gliner_checkpoints.py FOLDER span|token [WIDTH LAYERS]
+    python bench/peers/gliner_checkpoints.py FOLDER span|token [PUBLISHED_ENCODER]
 """
 
 import os
@@ -48,17 +48,15 @@ def tokenizer_for(kind: str) -> Any:
     )
 
 
-def build(folder: Path, kind: str, width: int = 64, layers: int = 2) -> Path:
-    """A span model on DeBERTa, as gliner-multi-pii is, or a token-level one on ModernBERT."""
-    torch.manual_seed(7)
+def save_tiny_encoder(folder: str, kind: str) -> None:
     tokenizer = tokenizer_for(kind)
     sizes: dict[str, Any] = {
         "vocab_size": len(tokenizer),
         "pad_token_id": tokenizer.pad_token_id,
-        "hidden_size": width,
-        "intermediate_size": 4 * width,
-        "num_hidden_layers": layers,
-        "num_attention_heads": max(2, width // 64),
+        "hidden_size": 64,
+        "intermediate_size": 256,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
     }
     deberta_v3: dict[str, Any] = {
         "relative_attention": True,
@@ -71,20 +69,32 @@ def build(folder: Path, kind: str, width: int = 64, layers: int = 2) -> Path:
     encoder = (
         DebertaV2Config(**sizes, **deberta_v3) if kind == "span" else ModernBertConfig(**sizes)
     )
-    with tempfile.TemporaryDirectory() as backbone:
-        encoder.save_pretrained(backbone)
-        tokenizer.save_pretrained(backbone)
+    encoder.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+
+
+def build(folder: Path, kind: str, published: str = "") -> Path:
+    """A span model on DeBERTa, as gliner-multi-pii is, or a token-level one on ModernBERT.
+
+    On a `published` encoder, only the layers that GLiNER adds are seeded.
+    """
+    torch.manual_seed(7)
+    with tempfile.TemporaryDirectory() as tiny:
+        if not published:
+            save_tiny_encoder(tiny, kind)
         config = {
-            "model_name": backbone,
-            "hidden_size": min(width, 512),
+            "model_name": published or tiny,
+            "hidden_size": 512 if published else 64,
             "span_mode": "markerV0" if kind == "span" else "token_level",
         }
-        model = GLiNER.from_config(config, backbone_from_pretrained=False).eval()
+        model = GLiNER.from_config(config, backbone_from_pretrained=bool(published)).eval()
         # Fresh weights score everything at about a half, which any decoder would agree on.
         with torch.no_grad():
             for name, weights in model.named_parameters():
                 if weights.dim() == 2 and "bert_layer" not in name:
                     torch.nn.init.normal_(weights, std=1.3 / weights.shape[1] ** 0.5)
+                elif not published:  # Biases and norms start out as zeros and ones.
+                    weights.add_(0.05 * torch.randn_like(weights))
         model.save_pretrained(folder)
         model.export_to_onnx(folder / "onnx")
     return folder
@@ -95,4 +105,4 @@ def load(folder: Path, **options: Any) -> Any:
 
 
 if __name__ == "__main__":
-    build(Path(sys.argv[1]), sys.argv[2], *map(int, sys.argv[3:]))
+    build(Path(sys.argv[1]), sys.argv[2], *sys.argv[3:])

@@ -46,11 +46,12 @@ def transformers(model: str, dtype: str, threads: int) -> Finder:
     return in_chunks(tag, "entity_group", lambda line: len(tag.tokenizer.tokenize(line)), 510)
 
 
-def gliner(model: str, runtime: str, chunk: int, threads: int, **options: Any) -> Finder:
+def gliner(model: str, runtime: str, threads: int, **options: Any) -> Finder:
+    """`runtime` is "onnxruntime", or a dtype for PyTorch. Each text must fit in one chunk."""
     load = importlib.import_module("bench.peers.gliner_checkpoints").load
     importlib.import_module("torch").set_num_threads(threads)
-    if runtime == "torch":
-        loaded = load(model)
+    if runtime != "onnxruntime":
+        loaded = load(model, dtype=runtime)
     else:
         session = importlib.import_module("onnxruntime").SessionOptions()
         session.intra_op_num_threads = threads
@@ -60,12 +61,14 @@ def gliner(model: str, runtime: str, chunk: int, threads: int, **options: Any) -
             runtime_model_file="onnx/model.onnx",
             runtime_options={"session_options": session},
         )
-    return in_chunks(lambda text: loaded.predict_entities(text, **options), "label", len, chunk)
+    return in_chunks(lambda text: loaded.predict_entities(text, **options), "label", len, 1500)
 
 
-def embed(texts: list[str], model: str, threads: int) -> Any:
+def embed(texts: list[str], model: str, dtype: str, threads: int) -> Any:
     importlib.import_module("torch").set_num_threads(threads)
-    return importlib.import_module("sentence_transformers").SentenceTransformer(model).encode(texts)
+    library = importlib.import_module("sentence_transformers")
+    loaded = library.SentenceTransformer(model, model_kwargs={"dtype": dtype})
+    return loaded.encode(texts, batch_size=4)  # On one core, faster than 1 or its default of 32.
 
 
 def main() -> None:

@@ -1,19 +1,14 @@
 #include "nn/safetensors.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <cstring>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/settings.hpp"
-#include "nn/half.hpp"
 #include "octavo/json.hpp"
 
 namespace octavo {
 namespace {
-
-static_assert(std::endian::native == std::endian::little);
 
 /// Where a tensor's bytes begin and end, counted from the end of the header.
 std::pair<std::size_t, std::size_t> extent(const Value& tensor) {
@@ -47,8 +42,8 @@ Safetensors::Safetensors(Bytes file) : file_(std::move(file)) {
   }
 }
 
-std::vector<std::int64_t> Safetensors::shape(const std::string& name) const {
-  std::vector<std::int64_t> sizes;
+Weights::Shape Safetensors::shape(const std::string& name) const {
+  Shape sizes;
   double count = 1;
   for (const Value& size : setting(entry(name), "shape", List{})) {
     sizes.push_back(whole_number(size, 1));
@@ -74,16 +69,8 @@ void Safetensors::read(const std::string& name, std::size_t first, std::span<flo
   if (stored.size() != values.size() * width || start + stored.size() > end) {
     damaged("a tensor is smaller than its shape");
   }
-  if (type == "F32") {
-    std::memcpy(values.data(), stored.data(), stored.size());
-    return;
-  }
-  const bool brain = type == "BF16";
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    std::uint32_t half = 0;
-    std::memcpy(&half, &stored[i * width], width);
-    values[i] = brain ? std::bit_cast<float>(half << 16) : float_of_half(half);
-  }
+  const Stored half = type == "F16" ? Stored::float16 : Stored::bfloat16;
+  widen(stored, type == "F32" ? Stored::float32 : half, values);
 }
 
 const Value& Safetensors::entry(const std::string& name) const {

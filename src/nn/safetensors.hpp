@@ -1,26 +1,23 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
-#include <vector>
 
-#include "nn/tensor.hpp"
+#include "nn/weights.hpp"
 #include "octavo/row.hpp"
 
 namespace octavo {
 
 /// A .safetensors file. Only what is asked for is read, so it is never in memory whole.
-class Safetensors {
+class Safetensors final : public Weights {
  public:
   /// Throws Error if the header is damaged or the file is cut short.
   explicit Safetensors(Bytes file);
 
-  bool has(const std::string& name) const { return header_.find(name) != nullptr; }
-  /// Never empty: a scalar is [1]. Throws Error if there is no such tensor.
-  std::vector<std::int64_t> shape(const std::string& name) const;
-  /// Fills `values` from the `first` on, in row-major order, whatever the stored width.
-  void read(const std::string& name, std::size_t first, std::span<float> values) const;
+  bool has(const std::string& name) const override { return header_.find(name) != nullptr; }
+  /// Never empty: a scalar is [1].
+  Shape shape(const std::string& name) const override;
+  void read(const std::string& name, std::size_t first, std::span<float> values) const override;
 
  private:
   const Value& entry(const std::string& name) const;

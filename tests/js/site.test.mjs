@@ -255,7 +255,8 @@ test('every stage runs', async (t) => {
 test('WebGPU gives the entities that the CPU does', async () => {
   const entitiesOn = async (provider) => {
     await page.evaluate((it) => void octavo.configure({ executionProviders: [it] }), provider)
-    const stages = [{ type: 'TextToDocument' }, { type: 'Ner', options: { model: 'tiny/tagger' } }]
+    const options = { model: 'tiny/tagger', quantize: false }
+    const stages = [{ type: 'TextToDocument' }, { type: 'Ner', options }]
     const [{ ner }] = await rowsOf(stages, '/line.pdf')
     return (
       ner.exception || ner.entities.map((it) => [it.word, it.entity_group, it.score.toFixed(3)])

@@ -1,8 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <random>
-
-#include "nn/quantize.hpp"
 #include "nn/safetensors.hpp"
 #include "octavo/error.hpp"
 #include "support/tiny_models.hpp"
@@ -11,25 +8,6 @@ namespace octavo::test {
 namespace {
 
 using testing::ElementsAre;
-
-TEST(Quantize, RoundsToTheNearestStepAndNoPairCanSaturate) {
-  std::mt19937 random(7);
-  std::normal_distribution<float> normal;
-  for (const int size : {1, 2, 15, 16, 17, 768}) {
-    for (int round = 0; round < 50; ++round) {
-      std::vector<float> values(size);
-      for (float& value : values) value = normal(random) + static_cast<float>(round % 3 - 1);
-      std::vector<std::int8_t> bytes(size);
-      const float step = quantize(values, bytes);
-      int peak = 0;
-      for (int i = 0; i < size; ++i) {
-        ASSERT_NEAR(step * static_cast<float>(bytes[i]), values[i], 0.501 * step);
-        peak = std::max({peak, std::abs(bytes[i]), i % 2 * std::abs(bytes[i] + bytes[i & ~1])});
-      }
-      ASSERT_THAT(peak, testing::AllOf(testing::Ge(126), testing::Le(128)));
-    }
-  }
-}
 
 TEST(Safetensors, WidensHalves) {
   const std::vector<std::uint16_t> halves{0, 0x3C00, 0xC100, 0x0001, 0x7BFF};

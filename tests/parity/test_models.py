@@ -97,16 +97,58 @@ def test_gliner(kind, tmp_path, run_stage):
     for threshold in (0.3, 0.5):
         theirs = [reference.predict_entities(text, labels, threshold=threshold) for text in texts]
         options = {"model": str(folder), "labels": labels, "threshold": threshold}
-        assert_same(run_stage("GlinerNer", options, texts), theirs, "label", 1e-3)
+        exact = run_stage("GlinerNer", {**options, "quantize": False}, texts)
+        assert_same(exact, theirs, "label", 1e-3)
+
+
+def gliner_scores(rows):
+    return {
+        (number, one["start"], one["end"], one["entity_group"]): one["score"]
+        for number, row in enumerate(rows)
+        for one in row["ner"]["entities"]
+    }
+
+
+def test_gliner_in_16_bits(tmp_path, run_stage):
+    from bench.peers.gliner_checkpoints import build
+
+    folder = build(tmp_path, "span")
+    import onnx
+    from onnxruntime.transformers.float16 import convert_float_to_float16
+
+    graph = onnx.load(folder / "onnx/model.onnx")
+    onnx.save(convert_float_to_float16(graph, keep_io_types=True), folder / "half.onnx")
+    graph = onnx.load(folder / "onnx/model.onnx")
+    next(node for node in graph.graph.node if node.op_type == "Relu").op_type = "Tanh"
+    onnx.save(graph, folder / "variant.onnx")
+
+    # The last has distances past DeBERTa's farthest bucket.
+    texts = [*TEXTS, " ".join(TEXTS) * 7]
+
+    def both(file):
+        options = {"model": str(folder), "modelFile": file, "chunkLength": 9000}
+        return [
+            gliner_scores(run_stage("GlinerNer", {**options, "quantize": on}, texts))
+            for on in (True, False)
+        ]
+
+    for file in ("onnx/model.onnx", "half.onnx"):
+        ours, theirs = both(file)
+        shared = ours.keys() & theirs.keys()
+        assert len(shared) >= 0.95 * len(theirs) > 50
+        assert 0 < max(abs(ours[span] - theirs[span]) for span in shared) < 0.01
+    # The same weights in another design are left to the graph.
+    ours, theirs = both("variant.onnx")
+    assert ours == theirs
 
 
 @pytest.mark.parametrize("model", ["all-MiniLM-L6-v2", "intfloat/e5-small-v2"])
 def test_embeddings(model, run_stage):
     from sentence_transformers import SentenceTransformer
 
-    texts = [*TEXTS, "", "Größe:\n  北京市", " ".join(TEXTS) * 12]
+    texts = [*TEXTS, "", "correct", ":", "Größe:\n  北京市", " ".join(TEXTS) * 12]
     theirs = SentenceTransformer(model).encode(texts)
-    for options, cosine in [({}, 0.999999), ({"quantize": True}, 0.997)]:
+    for options, cosine in [({}, 0.999), ({"quantize": False}, 0.999999)]:
         rows = run_stage("TextEmbeddings", {"model": model, **options}, texts)
         for row, expected in zip(rows, theirs, strict=True):
             ours = row["embeddings"]["data"]

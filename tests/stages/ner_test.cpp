@@ -36,6 +36,11 @@ TEST_F(NerTest, JoinsWordsAndSubwordsAtEitherPrecision) {
   }
 }
 
+TEST_F(NerTest, AnEntityCrossesALineThatWrapsButNotOneThatWasEnded) {
+  EXPECT_THAT(find("Ms Ann\nLee Instruments Ltd"), ElementsAre("PER Ann@3", "PER Lee@7"));
+  EXPECT_THAT(find("a letter from Ann\nLee about the crates"), ElementsAre("PER Ann\nLee@14"));
+}
+
 TEST_F(NerTest, BlankTextHasNoEntities) {
   EXPECT_THAT(find(""), IsEmpty());
   EXPECT_THAT(find(" \n\u200b "), IsEmpty());

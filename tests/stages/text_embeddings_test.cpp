@@ -66,6 +66,16 @@ TEST_F(TextEmbeddingsTest, ChunksGiveARowEachAndABlankTextStillGivesOne) {
   EXPECT_EQ(rows[2].failure(), "");
 }
 
+TEST_F(TextEmbeddingsTest, AListOfStringsGivesAVectorForEachInItsOrder) {
+  const auto rows = Pipeline{stage}.transform(
+      {Row{{"text", List{"Zürich", "Ann"}}}, Row{{"text", List{"Ann", 7}}}});
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_EQ(rows[0].get<EmbeddingsOutput>("embeddings").data, embed("Zürich").data);
+  EXPECT_EQ(rows[1].get<EmbeddingsOutput>("embeddings").data, embed("Ann").data);
+  EXPECT_EQ(rows[1].get<std::string>("chunk"), "Ann");
+  EXPECT_THAT(rows[2].failure(), HasSubstr("Item 2 of the list"));
+}
+
 TEST(TextSplitter, RefusesAnOverlapThatLeavesNoRoom) {
   EXPECT_THROW(Stage("TextSplitter", {{"chunk_overlap", 500}}), ConfigError);
 }

@@ -420,6 +420,8 @@ class Importer {
 
 std::optional<Layers> import_layers(std::string_view onnx) try {
   Graph graph = read_onnx(onnx);
+  require(!graph.input.empty());
+  for (const auto& [name, constant] : graph.constants) require(constant.half_bytes.empty());
   simplify(graph);
   return fused(Importer(graph).run());
 } catch (const Unsupported&) {

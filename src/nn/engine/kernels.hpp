@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "nn/engine/layers.hpp"
+#include "nn/engine/token_kernels.hpp"
 
 namespace octavo::engine {
 
@@ -88,6 +89,8 @@ struct Kernels {
   void (*combine)(const float* factors, int factor_stride, const float* rows, std::size_t stride,
                   int count, int width, float* output);
   void (*softmax)(const float* input, int count, float* output);
+
+  TokenKernels tokens;
 };
 
 // Each is null unless it suits both this build and this processor.

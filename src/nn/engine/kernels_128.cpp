@@ -5,9 +5,11 @@
 #include <wasm_simd128.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
 #endif
 
-#include "nn/engine/simd.hpp"
+#include "nn/engine/token_simd.hpp"
 
 namespace octavo::engine {
 namespace {
@@ -25,6 +27,14 @@ struct Portable {
   template <int kBytes>
   static Ints dot(Ints sum, Ints x, Ints weights) {
     return Ints(Floats(x) * Floats(weights) + Floats(sum));
+  }
+
+  template <int kBytes>
+  static void narrow(Ints values, void* to) {
+    using Number = std::conditional_t<kBytes == 1, std::int8_t, std::int16_t>;
+    using Narrow [[gnu::vector_size(4 * kBytes)]] = Number;
+    const auto narrow = __builtin_convertvector(values, Narrow);
+    std::memcpy(to, &narrow, sizeof narrow);
   }
 };
 
@@ -52,21 +62,56 @@ struct Simd128 : Portable {
 #endif
   }
 };
+#elif defined(__aarch64__)
+/// Adds the product of bytes that most processors have had since ARMv8.2. Only tokens use it.
+struct Neon : Portable {
+  static constexpr bool kSignedBytes = true;
+
+  template <int kBytes>
+  static Ints dot(Ints sum, Ints x, Ints weights) {
+    // In assembly, so that nothing else is compiled for that extension.
+    asm(
+#ifndef __ARM_FEATURE_DOTPROD
+        ".arch armv8.2-a+dotprod\n"
+#endif
+        "sdot %0.4s, %1.16b, %2.16b"
+        : "+w"(sum)
+        : "w"(x), "w"(weights));
+    return sum;
+  }
+
+  static bool runs_here() {
+#ifdef __linux__
+    return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+#elif defined(__ARM_FEATURE_DOTPROD)
+    return true;
+#else
+    return false;
+#endif
+  }
+};
 #endif
 
 }  // namespace
 
 const Kernels* simd128_kernels() {
 #if defined(__wasm_simd128__) || defined(__SSE2__)
-  static constexpr Kernels kKernels = Simd<Simd128>::kernels<2>("simd128");
+  static constexpr Kernels kKernels = TokenSimd<Simd128>::kernels<2>("simd128");
   return &kKernels;
+#elif defined(__aarch64__)
+  static constexpr Kernels kKernels = [] {
+    Kernels kernels = TokenSimd<Portable>::kernels<4>("neon-dotprod");
+    kernels.tokens.quick = TokenSimd<Neon>::multiplier<1>();
+    return kernels;
+  }();
+  return Neon::runs_here() ? &kKernels : nullptr;
 #else
   return nullptr;
 #endif
 }
 
 const Kernels* portable_kernels() {
-  static constexpr Kernels kKernels = Simd<Portable>::kernels<4>("portable");
+  static constexpr Kernels kKernels = TokenSimd<Portable>::kernels<4>("portable");
   return &kKernels;
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <numbers>
+#include <utility>
 
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
@@ -13,7 +14,7 @@
 #pragma GCC target("avx2")
 #endif
 
-#include "nn/engine/simd.hpp"
+#include "nn/engine/token_simd.hpp"
 
 namespace octavo::engine {
 namespace {
@@ -45,7 +46,7 @@ struct Avx2 {
   }
 };
 
-constexpr Kernels kKernels = Simd<Avx2>::kernels<2>("avx2");
+constexpr Kernels kKernels = TokenSimd<Avx2>::kernels<2>("avx2");
 
 }  // namespace
 }  // namespace octavo::engine

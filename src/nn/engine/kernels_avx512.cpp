@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <numbers>
+#include <utility>
 
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni"))), \
@@ -14,7 +15,7 @@
 #pragma GCC target("avx512f,avx512bw,avx512vl,avx512vnni")
 #endif
 
-#include "nn/engine/simd.hpp"
+#include "nn/engine/token_simd.hpp"
 
 namespace octavo::engine {
 namespace {
@@ -50,12 +51,16 @@ struct Avx512 {
     }
   }
 
+  static Floats load_first(Floats rest, const float* from, int count) {
+    return _mm512_mask_loadu_ps(rest, (1U << count) - 1, from);
+  }
+
   static void store_first(float* to, Floats values, std::ptrdiff_t count) {
     _mm512_mask_storeu_ps(to, (1U << count) - 1, values);
   }
 };
 
-constexpr Kernels kKernels = Simd<Avx512>::kernels<2, 1>("avx512-vnni");
+constexpr Kernels kKernels = TokenSimd<Avx512>::kernels<2, 1>("avx512-vnni");
 
 }  // namespace
 }  // namespace octavo::engine

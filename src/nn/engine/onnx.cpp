@@ -42,12 +42,14 @@ bool fills_its_shape(const Constant& constant) {
     if (size < 0) return false;
     count *= static_cast<double>(size);
   }
-  const std::size_t stored = constant.integers.size() + constant.float_bytes.size() / sizeof(float);
+  const std::size_t stored = constant.integers.size() +
+                             constant.float_bytes.size() / sizeof(float) +
+                             constant.half_bytes.size() / 2;
   return count == static_cast<double>(stored);
 }
 
 std::pair<std::string_view, Constant> read_tensor(std::string_view encoded) {
-  enum : std::uint8_t { kFloat = 1, kInt32 = 6, kInt64 = 7 };
+  enum : std::uint8_t { kFloat = 1, kInt32 = 6, kInt64 = 7, kBool = 9, kHalf = 10 };
   std::string_view name;
   std::string_view raw;
   std::vector<std::int64_t> type;
@@ -63,6 +65,10 @@ std::pair<std::string_view, Constant> read_tensor(std::string_view encoded) {
   require(type.size() == 1);
   if (type[0] == kFloat) {
     constant.float_bytes = raw;
+  } else if (type[0] == kHalf) {
+    constant.half_bytes = raw;
+  } else if (type[0] == kBool) {
+    constant.integers.insert(constant.integers.end(), raw.begin(), raw.end());
   } else if (type[0] == kInt64 && !raw.empty()) {
     constant.integers = unpack<std::int64_t>(raw);
   } else if (type[0] == kInt32) {
@@ -126,7 +132,8 @@ void resolve_aliases(Graph& graph) {
     if (node.op == "Identity" || (node.op == "Cast" && first && first->float_bytes.empty())) {
       aliases[node.output] = node.inputs[0];
     } else if (node.op == "Reshape" && first && last) {
-      graph.constants[node.output] = {last->integers, first->integers, first->float_bytes};
+      graph.constants[node.output] = {last->integers, first->integers, first->float_bytes,
+                                      first->half_bytes};
       require(fills_its_shape(graph.constants[node.output]));
     } else {
       kept.push_back(std::move(node));
@@ -174,8 +181,7 @@ Graph read_onnx(std::string_view file) try {
     return false;
   });
   std::erase_if(inputs, [&](std::string_view name) { return graph.constants.contains(name); });
-  require(inputs.size() == 1);
-  graph.input = inputs[0];
+  if (inputs.size() == 1) graph.input = inputs[0];
   resolve_aliases(graph);
   return graph;
 } catch (const protozero::exception&) {

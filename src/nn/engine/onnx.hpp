@@ -21,6 +21,7 @@ struct Constant {
   std::vector<std::int64_t> shape;
   std::vector<std::int64_t> integers;
   std::string_view float_bytes;
+  std::string_view half_bytes;  ///< Of 16-bit floats, which only OnnxWeights reads.
 
   std::vector<float> floats() const;
 };
@@ -45,11 +46,11 @@ struct Node {
   std::string_view text(std::string_view name, std::string_view fallback) const;
 };
 
-/// A graph of one input, without its Identity and Constant nodes. It borrows the file's bytes.
+/// A graph without its Identity and Constant nodes. It borrows the file's bytes.
 struct Graph {
   std::vector<Node> nodes;  ///< Each after those that it reads.
   std::unordered_map<std::string_view, Constant> constants;
-  std::string_view input;
+  std::string_view input;   ///< Empty unless it has just one.
   std::string_view output;  ///< The first.
 
   const Constant* constant(std::string_view name) const;

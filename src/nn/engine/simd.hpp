@@ -13,6 +13,7 @@
 
 #include <cstring>
 #include <numbers>
+#include <utility>
 
 #include "nn/engine/kernels.hpp"
 
@@ -37,12 +38,13 @@ class Simd {
             softmax};
   }
 
- private:
+ protected:
   using Floats = Isa::Floats;
   using Ints = Isa::Ints;
   static constexpr int kLanes = sizeof(Floats) / sizeof(float);
   static constexpr int kRows = Isa::kRows;
   static constexpr float kLowest = std::numeric_limits<float>::lowest();
+  static constexpr auto kEachLane = std::make_integer_sequence<int, kLanes>();
   static_assert(kRows <= kMostRows && sizeof(Floats) <= kSlack);
 
   /// Rounded twice, as WebAssembly must. Fused, it would now and then move an edge of a line, and
@@ -67,6 +69,20 @@ class Simd {
       const Floats copy = value;
       std::memcpy(to, &copy, count * sizeof(float));
     }
+  }
+
+  /// Joins all the lanes, in pairs.
+  template <auto kJoin, int kApart = kLanes / 2>
+  static float fold(Floats x) {
+    if constexpr (kApart == 0) {
+      return x[0];
+    } else {
+      return fold<kJoin, kApart / 2>(kJoin(x, swapped<kApart>(x, kEachLane)));
+    }
+  }
+  template <int kApart, int... kLane>
+  static Floats swapped(Floats x, std::integer_sequence<int, kLane...> /*lanes*/) {
+    return __builtin_shufflevector(x, x, (kLane ^ kApart)...);
   }
 
   static Floats clamp(Floats x, float low, float high) {

@@ -6,10 +6,14 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/settings.hpp"
+#include "nn/onnx_weights.hpp"
+#include "nn/transformer/span_scorer.hpp"
+#include "octavo/error.hpp"
 #include "ports/models.hpp"
 #include "stages/checkpoint.hpp"
 
@@ -34,6 +38,30 @@ constexpr std::array kKnown{
 
 /// The model reads a word by its first token, so the far end of a long one adds nothing but cost.
 constexpr std::size_t kMostTokensInWord = 64;
+
+/// There the graph can use WebGPU, and the core's heap need not hold the file.
+#ifdef __EMSCRIPTEN__
+constexpr bool kInBrowser = true;
+#else
+constexpr bool kInBrowser = false;
+#endif
+
+/// Whether logits differ by under a twentieth of their spread, as half-precision ones may. Spans
+/// from the last words do not count, since some pass the end.
+bool agree(const Tensor& ours, const Tensor& theirs, std::size_t span_words) {
+  const std::size_t words = theirs.shape[1];
+  const std::span<const float> expected =
+      theirs.values<float>().first(theirs.count() / words * (words - span_words));
+  const double mean =
+      std::accumulate(expected.begin(), expected.end(), 0.0) / static_cast<double>(expected.size());
+  double spread = 0;
+  double error = 0;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    spread += std::pow(expected[i] - mean, 2);
+    error += std::pow(expected[i] - ours.values<float>()[i], 2);
+  }
+  return std::sqrt(error) < std::sqrt(spread) / 20;
+}
 
 float logistic(float logit) { return 1 / (1 + std::exp(-logit)); }
 
@@ -67,17 +95,53 @@ struct GlinerModel::Source {
   std::vector<std::string> markers;
 };
 
-GlinerModel::GlinerModel(const std::string& model, const std::string& file, int device)
-    : GlinerModel(Source(model, file), device) {}
+GlinerModel::GlinerModel(const std::string& model, const std::string& file, int device,
+                         bool quantize)
+    : GlinerModel(Source(model, file), device, quantize) {}
 
-GlinerModel::GlinerModel(const Source& source, int device)
+GlinerModel::~GlinerModel() = default;
+
+GlinerModel::GlinerModel(const Source& source, int device, bool quantize)
     : tokenizer_(read_tokenizer(files_of(source.repository)), source.markers),
       label_marker_(tokenizer_.special(source.markers[0])),
       text_marker_(tokenizer_.special(source.markers[1])),
       span_words_(std::max(1, setting(source.config, "max_width", 12))),
       window_words_(std::max(1, setting(source.config, "max_len", 384))),
-      scores_tokens_(setting(source.config, "span_mode", "") == "token_level"),
-      network_(load_network(model_file(source.repository, source.graph), {.device = device})) {}
+      scores_tokens_(setting(source.config, "span_mode", "") == "token_level") {
+  const Bytes file = model_file(source.repository, source.graph);
+  const std::string encoder = setting(source.config["encoder_config"], "model_type", "deberta-v2");
+  const bool suits = !kInBrowser && !scores_tokens_ && encoder == "deberta-v2";
+  if (quantize && device < 0 && suits && load_scorer(source.config, file.load())) return;
+  network_ = load_network(file, {.device = device});
+}
+
+/// Weights do not tell all of a design, so the graph has the last word. The two are never in memory
+/// together.
+bool GlinerModel::load_scorer(const Value& config, const Bytes& graph) try {
+  const OnnxWeights weights(graph, SpanScorer::kLandmark);
+  network_ = load_network(graph);
+  const Tensor expected = sample_logits();
+  network_.reset();
+  scorer_ = std::make_unique<SpanScorer>(config["encoder_config"], weights, Arithmetic());
+  if (!agree(sample_logits(), expected, span_words_)) scorer_.reset();
+  return scorer_ != nullptr;
+} catch (const Error&) {
+  scorer_.reset();
+  return false;
+}
+
+Tensor GlinerModel::sample_logits() const {
+  constexpr std::size_t kTokens = 160;  // Past 128, DeBERTa's distances share buckets.
+  const std::array sentence{"Anna", "Meier", "left", "Lisbon", "on",
+                            "3",    "May",   "for",  "work",   "."};
+  std::vector<Ids> words;
+  for (std::size_t tokens = 0; tokens < kTokens || words.size() <= span_words_;) {
+    words.push_back(encode(sentence[words.size() % sentence.size()]));
+    if (words.back().empty()) words.back().push_back(text_marker_);
+    tokens += words.back().size();
+  }
+  return logits(std::array{encode("person"), encode("date")}, words);
+}
 
 GlinerModel::Ids GlinerModel::encode(std::string_view word) const {
   Ids ids;
@@ -87,21 +151,27 @@ GlinerModel::Ids GlinerModel::encode(std::string_view word) const {
 
 Tensor GlinerModel::logits(std::span<const Ids> labels, std::span<const Ids> words) const {
   Ids ids(tokenizer_.prefix().begin(), tokenizer_.prefix().end());
+  std::vector<int> places;  // Of each label's marker, and of each word's first token.
   for (const Ids& label : labels) {
+    places.push_back(static_cast<int>(ids.size()));
     ids.push_back(label_marker_);
     ids.insert(ids.end(), label.begin(), label.end());
   }
   ids.push_back(text_marker_);
-  Ids numbers;  // A word's number, from 1, on its first token.
-  std::int64_t count = 0;
   for (const Ids& word : words) {
-    numbers.resize(ids.size());
-    numbers.push_back(++count);
+    places.push_back(static_cast<int>(ids.size()));
     ids.insert(ids.end(), word.data(), word.data() + std::min(word.size(), kMostTokensInWord));
   }
   ids.insert(ids.end(), tokenizer_.suffix().begin(), tokenizer_.suffix().end());
-  numbers.resize(ids.size());
+  if (scorer_) {
+    return scorer_->run(ids, places, static_cast<int>(labels.size()),
+                        static_cast<int>(span_words_));
+  }
 
+  const std::int64_t count = std::ssize(words);
+  Ids numbers(ids.size());  // A word's number, from 1, on its first token.
+  for (std::int64_t word = 0; word < count; ++word)
+    numbers[places[labels.size() + word]] = word + 1;
   Ids spans;
   std::vector<std::uint8_t> fits;
   for (std::int64_t first = 0; first < count; ++first) {

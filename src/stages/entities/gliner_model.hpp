@@ -8,11 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "octavo/row.hpp"
 #include "ports/inference.hpp"
 #include "text/spans.hpp"
 #include "text/tokenizer/tokenizer.hpp"
 
 namespace octavo {
+
+class SpanScorer;
 
 /// An exported GLiNER model that scores spans, or tokens. Any thread may use it.
 class GlinerModel {
@@ -20,8 +23,9 @@ class GlinerModel {
   using Ids = std::vector<std::int64_t>;
 
   /// `model` is one of ScaleDP-TS's ids, a repository or a folder. `file` is its graph; "" takes
-  /// the usual one.
-  GlinerModel(const std::string& model, const std::string& file, int device);
+  /// the usual one. With `quantize`, a span model on a DeBERTa may run as a SpanScorer.
+  GlinerModel(const std::string& model, const std::string& file, int device, bool quantize);
+  ~GlinerModel();
 
   /// The most words in a span of a span model.
   std::size_t span_words() const { return span_words_; }
@@ -37,8 +41,11 @@ class GlinerModel {
 
  private:
   struct Source;
-  GlinerModel(const Source& source, int device);
+  GlinerModel(const Source& source, int device, bool quantize);
 
+  /// False unless a SpanScorer reads the graph's weights and gives its scores.
+  bool load_scorer(const Value& config, const Bytes& graph);
+  Tensor sample_logits() const;
   Tensor logits(std::span<const Ids> labels, std::span<const Ids> words) const;
 
   Tokenizer tokenizer_;
@@ -48,6 +55,7 @@ class GlinerModel {
   int window_words_;
   bool scores_tokens_;
   std::unique_ptr<Network> network_;
+  std::unique_ptr<const SpanScorer> scorer_;  ///< In its place.
 };
 
 }  // namespace octavo

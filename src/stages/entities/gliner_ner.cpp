@@ -25,6 +25,7 @@ struct GlinerNer : EntityFinder, OnDevice {
   int chunkLength = 500;
   int chunkStride = 480;
   bool normaliseCasing = true;
+  bool quantize = true;
 
   static auto describe() {
     return Describe<GlinerNer>("GlinerNer", Group::entities,
@@ -52,6 +53,10 @@ struct GlinerNer : EntityFinder, OnDevice {
                {.min = 1, .advanced = true})
         .param("normaliseCasing", &GlinerNer::normaliseCasing,
                "Read a text that is mostly in capitals as if it were not.")
+        .param("quantize", &GlinerNer::quantize,
+               "On the CPU, compute span models in 16 bits: far faster, and about as exact as a "
+               "half-precision graph.",
+               {.advanced = true})
         .params_of<OnDevice>();
   }
 
@@ -63,8 +68,8 @@ struct GlinerNer : EntityFinder, OnDevice {
 
   NerOutput apply(const Call& call) const {
     const auto gliner = call.model<GlinerModel>(
-        fmt::format("GlinerNer {} {} {}", device, modelFile, model),
-        [&] { return std::make_shared<GlinerModel>(model, modelFile, device); });
+        fmt::format("GlinerNer {} {} {} {}", device, quantize, modelFile, model),
+        [&] { return std::make_shared<GlinerModel>(model, modelFile, device, quantize); });
     NerOutput output = entities(call, [&](std::string_view text) {
       return find(*gliner, normaliseCasing ? calm_capitals(text) : std::string(text));
     });

@@ -55,12 +55,15 @@ class Embedder {
   std::vector<double> embed(std::string_view text) const {
     std::vector<Token> tokens = encoder_.tokenizer().encode(text);
     tokens.resize(std::min(tokens.size(), capacity_));
-    const Tensor states = encoder_.run(tokens);
-    const std::span<const float> values = states.values<float>();
-    std::vector<double> vector(states.shape[1]);
-    const std::size_t rows = takes_first_ ? 1 : states.shape[0];
-    for (std::size_t row = 0; row < rows; ++row) {
-      for (std::size_t i = 0; i < vector.size(); ++i) vector[i] += values[row * vector.size() + i];
+    const Tokenizer& tokenizer = encoder_.tokenizer();
+    const std::size_t rows =
+        takes_first_ ? 1 : tokenizer.prefix().size() + tokens.size() + tokenizer.suffix().size();
+    std::vector<int> places(rows);
+    std::iota(places.begin(), places.end(), 0);
+    const Matrix states = encoder_.run(tokens, places);
+    std::vector<double> vector(states.columns());
+    for (const int row : places) {
+      std::ranges::transform(vector, states[row], vector.begin(), std::plus<>());
     }
     const double length =
         std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0));
@@ -92,17 +95,27 @@ class Embedder {
   bool normalises_ = false;
 };
 
+std::vector<std::string> chunks_of(const Value& input) {
+  if (const auto* split = input.get_if<TextChunks>()) return split->chunks;
+  std::vector<std::string> chunks;
+  for (const Value& item : input.get<List>()) {
+    if (item.kind() != Kind::string) {
+      fail("Item {} of the list is {}, and not a string.", chunks.size() + 1,
+           kind_name(item.kind()));
+    }
+    chunks.push_back(item.get<std::string>());
+  }
+  return chunks;
+}
+
 struct TextEmbeddings : EncoderSettings {
   std::string model = "all-MiniLM-L6-v2";
   std::string chunkCol = "chunk";
 
-  /// In 8 bits, the default model's cosine with its true vectors falls to 0.998.
-  TextEmbeddings() { quantize = false; }
-
   static auto describe() {
     return Describe<TextEmbeddings>("TextEmbeddings", Group::transform,
-                                    "Turn a text, or each of its chunks, into a vector.")
-        .reads<std::string, Document, TextChunks>("text")
+                                    "Turn a text, or each of a list of chunks, into a vector.")
+        .reads<std::string, Document, TextChunks, List>("text")
         .writes<EmbeddingsOutput>("embeddings")
         .keeps_input(true, true)
         .param("model", &TextEmbeddings::model,
@@ -132,7 +145,7 @@ struct TextEmbeddings : EncoderSettings {
     const Value& input = call.inputs().at(0);
     if (const auto* text = input.get_if<std::string>()) return {{embed(*text)}};
     if (const auto* document = input.get_if<Document>()) return {{embed(document->text)}};
-    const std::vector<std::string>& chunks = input.get<TextChunks>().chunks;
+    const std::vector<std::string> chunks = chunks_of(input);
     if (chunks.empty()) return {{EmbeddingsOutput{.type = "text"}}};
     Outputs outputs(chunks.size());
     parallel_for(chunks.size(), [&](std::size_t i) {

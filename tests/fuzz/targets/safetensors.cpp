@@ -4,7 +4,8 @@
 
 #include "base/settings.hpp"
 #include "fuzz/target.hpp"
-#include "nn/encoder.hpp"
+#include "nn/encoder_graph.hpp"
+#include "nn/transformer/transformer.hpp"
 
 namespace octavo::fuzz {
 namespace {
@@ -22,9 +23,12 @@ void run(std::string_view input) {
   const auto texts = parts(input, 3);
   const Safetensors weights(Bytes(file_of(texts[1], texts[2])));
   const Value config = read_settings(Bytes(std::string(texts[0])));
-  encoder_token_limit(config);
-  write_encoder(config, weights, EncoderHead::none, Precision::int8);
-  write_encoder(config, weights, EncoderHead::tagger, Precision::float32);
+  const Architecture architecture = Architecture::of_bert(config);
+  const Transformer transformer(architecture, weights, {.quick = true});
+  write_encoder(architecture, weights);
+  if (architecture.token_limit() < 1) return;
+  const Matrix states = transformer.run(std::vector<std::int64_t>{0}, std::vector{0});
+  Classifier(weights, architecture.width)(states);
 }
 
 const Registration registration("safetensors", run);
