@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/fail.hpp"
 #include "octavo/call.hpp"
 
 namespace octavo::engine {
@@ -97,6 +98,7 @@ Convolution::Stage Convolution::pack(const Filter& filter, int rows, int inputs,
   const float most_weight = multiplier.bytes == 1 ? 127 : 32767;
   std::vector<float> factors(outputs);
   for (int o = 0; o < outputs; ++o) {
+    if (!std::isfinite(total[o])) fail("The model's weights are damaged. Fetch it again.");
     steps[o] = per_word == 1 ? 1 : std::max(largest[o] / most_weight, total[o] / most_total);
     factors[o] = 1 / steps[o];
   }

@@ -27,7 +27,8 @@ void run(std::string_view input) {
   const Transformer transformer(architecture, weights, {.quick = true});
   write_encoder(architecture, weights);
   if (architecture.token_limit() < 1) return;
-  const Matrix states = transformer.run(std::vector<std::int64_t>{0}, std::vector{0});
+  const std::vector<std::int64_t> ids(architecture.token_limit(), architecture.vocabulary - 1);
+  const Matrix states = transformer.run(ids, std::vector{0});
   Classifier(weights, architecture.width)(states);
 }
 
