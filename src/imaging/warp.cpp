@@ -26,14 +26,24 @@ struct Taps {
   int second;
   unsigned weight;
 
-  Taps(Fixed position, int size) {
-    const Fixed inside = std::clamp<Fixed>(position, 0, Fixed{size - 1} << kFractionBits);
-    const Fixed rounded = inside + (Fixed{1} << (kFractionBits - kWeightBits - 1));
+  /// For a position with a pixel on either side.
+  explicit Taps(Fixed position) {
+    const Fixed rounded = position + (Fixed{1} << (kFractionBits - kWeightBits - 1));
     first = static_cast<int>(rounded >> kFractionBits);
-    second = std::min(first + 1, size - 1);
+    second = first + 1;
     weight = (rounded >> (kFractionBits - kWeightBits)) % kOne;
   }
+  Taps(Fixed position, int size)
+      : Taps(std::clamp<Fixed>(position, 0, Fixed{size - 1} << kFractionBits)) {
+    second = std::min(second, size - 1);
+  }
 };
+
+/// Whether `count` steps from `start` all keep clear of the ends of an axis.
+bool stays_inside(Fixed start, Fixed step, int count, int size) {
+  const auto [low, high] = std::minmax({start, start + (count - 1) * step});
+  return low >= 0 && high <= Fixed{size - 2} * (Fixed{1} << kFractionBits);
+}
 
 template <int kChannels>
 unsigned sample(const std::uint8_t* upper, const std::uint8_t* lower, Taps x, Taps y) {
@@ -59,6 +69,7 @@ void interpolate(const Pixmap& source, const Affine& map, Pixmap& target) {
     const Fixed start_y = fixed(start.y - 0.5);
     std::uint8_t* out = target.row(y);
     const auto put = [&](const std::uint8_t* upper, const std::uint8_t* lower, Taps tx, Taps ty) {
+#pragma GCC unroll 3
       for (int c = 0; c < kChannels; ++c) {
         *out++ =
             (sample<kChannels>(upper + c, lower + c, tx, ty) + kOne * kOne / 2) / (kOne * kOne);
@@ -71,6 +82,15 @@ void interpolate(const Pixmap& source, const Affine& map, Pixmap& target) {
       const std::uint8_t* upper = source.row(ty.first);
       const std::uint8_t* lower = source.row(ty.second);
       for (const Taps& tx : columns) put(upper, lower, tx, ty);
+    } else if (stays_inside(start_x, step_x, width, from.width) &&
+               stays_inside(start_y, step_y, width, from.height)) {
+      const std::uint8_t* const origin = source.row(0);
+      const std::size_t stride = source.stride();
+      for (int x = 0; x < width; ++x) {
+        const Taps ty(start_y + x * step_y);
+        const std::uint8_t* upper = origin + ty.first * stride;
+        put(upper, upper + stride, Taps(start_x + x * step_x), ty);
+      }
     } else {
       for (int x = 0; x < width; ++x) {
         const Taps ty(start_y + x * step_y, from.height);

@@ -1,5 +1,9 @@
 #include "nn/tensor.hpp"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include <functional>
 #include <new>
 #include <numeric>
@@ -22,10 +26,16 @@ std::size_t element_bytes(Element element) {
 }
 
 Tensor Tensor::allocate(Element element, std::vector<std::int64_t> shape) {
-  static constexpr std::align_val_t kAlignment{64};
+  constexpr std::size_t kHugePage = 2 << 20;
   Tensor tensor{.element = element, .shape = std::move(shape)};
-  tensor.data = {::operator new(tensor.bytes(), kAlignment),
-                 [](void* data) { ::operator delete(data, kAlignment); }};
+  const bool huge = tensor.bytes() >= 2 * kHugePage;
+  const std::align_val_t alignment{huge ? kHugePage : 64};
+  tensor.data = {::operator new(tensor.bytes(), alignment),
+                 [alignment](void* data) { ::operator delete(data, alignment); }};
+#ifdef __linux__
+  // Huge pages are quicker both to fault in and to stream through.
+  if (huge) madvise(tensor.data.get(), tensor.bytes(), MADV_HUGEPAGE);
+#endif
   return tensor;
 }
 

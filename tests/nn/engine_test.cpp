@@ -143,6 +143,24 @@ TEST(Engine, PaddleNetworksMatchOnnxRuntime) {
   }
 }
 
+TEST(Engine, EightBitsRoundAlikeOnEveryIntegerInstructionSet) {
+  for (const std::string name : {"tiny_det", "tiny_rec"}) {
+    const Size size = name == "tiny_det" ? Size{256, 96} : Size{232, 48};
+    std::mt19937 chance(3);
+    Floats input(size.width * size.height * 3);
+    for (float& value : input) value = std::uniform_real_distribution(-1.0F, 1.0F)(chance);
+    const Bytes onnx = model(name);
+    Layers layers = *import_layers(onnx.view());
+    if (layers.back().op == Op::softmax) layers.pop_back();  // Its sum depends on the lanes.
+    const Floats expected = run(Net(layers, Precision::quick), size, input);
+    for (const Kernels* kernels : supported_kernels()) {
+      if (kernels->quick.bytes == sizeof(float)) continue;
+      EXPECT_TRUE(run(Net(layers, Precision::quick, *kernels), size, input) == expected)
+          << name << " " << kernels->name;
+    }
+  }
+}
+
 TEST(Engine, RefusesAPictureThatDoesNotSuitTheNetwork) {
   const Bytes onnx = model("tiny_det");
   const Net net(*import_layers(onnx.view()));

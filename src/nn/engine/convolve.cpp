@@ -16,15 +16,15 @@ constexpr int kTaskPixels = 1536;  // A multiple of kTileStep.
 constexpr int kLeastTaskRows = 4;  // Neighbouring tasks both convert the rows that they share.
 
 /// A filter that sums fewer inputs than this gains little time from 8 bits, and loses most.
-constexpr int kLeastQuickDepth = 48;
+constexpr int kLeastQuickDepth = 32;
 
 /// The largest integer that an input becomes.
-float input_levels(int bytes) { return bytes == 1 ? 255 : 4095; }
+float input_levels(bool quick) { return quick ? 255 : 4095; }
 
-Scale scale_for(Range range, int bytes) {
+Scale scale_for(Range range, int bytes, bool quick) {
   if (bytes == sizeof(float)) return {};
   // One level is spare, since rounding the zero moves the others by up to half.
-  const float step = std::max(range.high - range.low, 1e-20F) / (input_levels(bytes) - 1);
+  const float step = std::max(range.high - range.low, 1e-20F) / (input_levels(quick) - 1);
   return {step, std::ceil(-range.low / step)};
 }
 
@@ -51,7 +51,7 @@ void pack_row(const float* weights, const float* factors, int outputs, int lanes
 struct Convolution::Scratch {
   template <class T>
   static T* reserve(Tensor& tensor, std::size_t count) {
-    const auto bytes = static_cast<std::int64_t>(count * sizeof(T) + kSlack);
+    const auto bytes = static_cast<std::int64_t>(count * sizeof(T) + 4 * kSlack);
     if (!tensor.data || tensor.shape[0] < bytes) tensor = Tensor::allocate(Element::uint8, {bytes});
     return static_cast<T*>(tensor.data.get());
   }
@@ -68,8 +68,9 @@ void for_stretches(std::size_t count, std::size_t size,
                [&](std::size_t i) { body(i * size, std::min(count, (i + 1) * size)); });
 }
 
-Convolution::Stage Convolution::pack(const Filter& filter, int rows, int inputs, int lanes,
-                                     const Multiplier& multiplier) {
+Convolution::Stage Convolution::pack(const Filter& filter, int rows, int inputs, bool quick) const {
+  const Multiplier& multiplier = quick ? kernels_->quick : kernels_->exact;
+  const int lanes = kernels_->lanes;
   const int outputs = filter.outputs();
   const int padded = (outputs + lanes - 1) / lanes * lanes;
   const int depth = static_cast<int>(filter.weights.size() / outputs);
@@ -93,9 +94,8 @@ Convolution::Stage Convolution::pack(const Filter& filter, int rows, int inputs,
     }
   }
   // No sum of products may overflow, whatever the inputs and however the weights round.
-  const float most_total =
-      0x1p31F / (input_levels(multiplier.bytes) + 1) - static_cast<float>(depth);
-  const float most_weight = multiplier.bytes == 1 ? 127 : 32767;
+  const float most_total = 0x1p31F / (input_levels(quick) + 1) - static_cast<float>(depth);
+  const float most_weight = quick ? 127 : 32767;
   std::vector<float> factors(outputs);
   for (int o = 0; o < outputs; ++o) {
     if (!std::isfinite(total[o])) fail("The model's weights are damaged. Fetch it again.");
@@ -111,11 +111,9 @@ Convolution::Stage Convolution::pack(const Filter& filter, int rows, int inputs,
                lanes, static_cast<std::size_t>(rows) * words * lanes, weights + word * lanes,
                k % per_row % per_word, sums);
   }
-  return {storage,
-          {weights, steps, sums, bias, outputs, rows, words},
-          &multiplier,
-          filter.activation,
-          inputs};
+  return {storage,           {weights, steps, sums, bias, outputs, rows, words},
+          &multiplier,       quick,
+          filter.activation, inputs};
 }
 
 Convolution::Convolution(const Layer& layer, const Kernels& kernels, bool quick)
@@ -126,21 +124,28 @@ Convolution::Convolution(const Layer& layer, const Kernels& kernels, bool quick)
     const int depth = static_cast<int>(filter.weights.size() / filter.outputs());
     const bool first = stages_.empty();
     const int inputs = first ? depth / (y_.size * x_.size) : depth;
-    stages_.push_back(pack(filter, first ? y_.size : 1, inputs, kernels.lanes,
-                           quick && depth >= kLeastQuickDepth ? kernels.quick : kernels.exact));
+    stages_.push_back(
+        pack(filter, first ? y_.size : 1, inputs, quick && depth >= kLeastQuickDepth));
     widest = std::max({widest, inputs, filter.outputs()});
   }
   tile_ = std::clamp(kTileFloats / widest / kTileStep, 1, 4) * kTileStep;
 }
 
 Product Convolution::quantize_tile(const Stage& stage, const float* input, int pixels,
-                                   Scratch& scratch) const {
+                                   Scratch& scratch, std::optional<float> gelu_up_to) const {
+  constexpr float kLeastGelu = -0.175F;
   const int bytes = stage.multiplier->bytes;
   const std::size_t pixel_bytes = static_cast<std::size_t>(stage.inputs) * bytes;
   const std::size_t count = static_cast<std::size_t>(stage.inputs) * pixels;
-  const Scale scale = scale_for(kernels_->widen({}, input, count), bytes);
+  const Range range =
+      gelu_up_to ? Range{kLeastGelu, *gelu_up_to} : kernels_->widen({}, input, count);
+  const Scale scale = scale_for(range, bytes, stage.quick);
   auto* integers = Scratch::reserve<std::byte>(scratch.integers, tile_ * pixel_bytes);
-  stage.multiplier->quantize(input, count, 1, 1, scale, integers, 0);
+  if (gelu_up_to) {
+    stage.multiplier->quantize_gelu(input, count, scale, integers);
+  } else {
+    stage.multiplier->quantize(input, count, 1, 1, scale, integers, 0);
+  }
   return {.input = integers, .pixel_bytes = pixel_bytes, .scale = scale, .pixels = pixels};
 }
 
@@ -156,7 +161,7 @@ Product Convolution::quantize_rows(std::span<const Map> inputs, int top, int bot
     const int last = (std::min(bottom, height) - 1) / zooms_[i];
     range = kernels_->widen(range, inputs[i].row(first), (last + 1 - first) * inputs[i].row_size());
   }
-  const Scale scale = scale_for(range, multiplier.bytes);
+  const Scale scale = scale_for(range, multiplier.bytes, stages_[0].quick);
   const std::size_t channels = stages_[0].inputs;
   const std::size_t pixel_bytes = channels * multiplier.bytes;
   const std::size_t row_bytes = (x_.before + width + x_.after) * pixel_bytes;
@@ -192,15 +197,18 @@ Product Convolution::quantize_rows(std::span<const Map> inputs, int top, int bot
 void Convolution::run_tile(Product product, const float* residual, float* output,
                            Scratch& scratch) const {
   for (const Stage& stage : stages_) {
-    if (&stage != &stages_.front())
-      product = quantize_tile(stage, product.output, product.pixels, scratch);
     const bool last = &stage == &stages_.back();
     const std::size_t count = static_cast<std::size_t>(product.pixels) * stage.filter.outputs;
     product.relu = stage.activation == Activation::relu;
     product.residual = last ? residual : nullptr;
     product.output = last ? output : Scratch::reserve<float>(scratch.floats, count);
-    stage.multiplier->multiply(stage.filter, product);
-    if (!product.relu) kernels_->activate(stage.activation, product.output, count);
+    const float highest = stage.multiplier->multiply(stage.filter, product);
+    const Stage* next = last ? nullptr : &stage + 1;
+    const bool defer = next && stage.activation == Activation::gelu;
+    if (!product.relu && !defer) kernels_->activate(stage.activation, product.output, count);
+    if (!next) return;
+    product = quantize_tile(*next, product.output, product.pixels, scratch,
+                            defer ? std::optional(highest) : std::nullopt);
   }
 }
 

@@ -43,14 +43,16 @@ class Convolution {
     Tensor storage;
     PackedFilter filter;
     const Multiplier* multiplier;
+    bool quick;
     Activation activation;
     int inputs;  ///< Channels.
   };
   struct Scratch;
 
-  static Stage pack(const Filter& filter, int rows, int inputs, int lanes,
-                    const Multiplier& multiplier);
-  Product quantize_tile(const Stage& stage, const float* input, int pixels, Scratch& scratch) const;
+  Stage pack(const Filter& filter, int rows, int inputs, bool quick) const;
+  /// With `gelu_up_to`, which no input exceeds, it takes their GELU on the way.
+  Product quantize_tile(const Stage& stage, const float* input, int pixels, Scratch& scratch,
+                        std::optional<float> gelu_up_to = {}) const;
   Product quantize_rows(std::span<const Map> inputs, int top, int bottom, Scratch& scratch) const;
   void run_tile(Product product, const float* residual, float* output, Scratch& scratch) const;
 

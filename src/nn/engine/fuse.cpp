@@ -34,6 +34,21 @@ bool absorb(Filter& filter, const Filter& affine) {
   return true;
 }
 
+/// `filter` on each of the four pixels that one is about to be unfolded into.
+Filter on_quarters(const Filter& filter) {
+  const std::size_t outputs = filter.bias.size();
+  Filter whole{std::vector<float>(16 * filter.weights.size()), {}, filter.activation};
+  auto row = whole.weights.begin();
+  for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+    for (std::size_t at = 0; at < filter.weights.size(); at += outputs) {
+      std::copy_n(&filter.weights[at], outputs, &row[static_cast<int>(quarter * outputs)]);
+      row += static_cast<int>(4 * outputs);
+    }
+    whole.bias.insert(whole.bias.end(), filter.bias.begin(), filter.bias.end());
+  }
+  return whole;
+}
+
 class Fuser {
  public:
   explicit Fuser(Layers layers) : layers_(std::move(layers)), readers_(layers_.size()) {
@@ -68,8 +83,18 @@ class Fuser {
   bool extend(Layer& first, Layer& next) {
     if (first.residual) return false;
     if (is_affine(next)) {
-      Layer& maker = first.op == Op::unfold ? layers_[first.inputs[0].layer] : first;
-      return !maker.filters.empty() && absorb(maker.filters.back(), next.filters[0]);
+      Layer* maker = &first;
+      while (maker->op == Op::unfold) maker = &layers_[maker->inputs[0].layer];
+      return !maker->filters.empty() && absorb(maker->filters.back(), next.filters[0]);
+    }
+    // So few channels would leave most of a vector idle, unless four pixels share it.
+    if (first.op == Op::unfold && next.op == Op::convolve && next.pointwise() &&
+        next.channels <= 4 && layers_[first.inputs[0].layer].op == Op::convolve) {
+      Layer& maker = layers_[first.inputs[0].layer];
+      maker.filters.push_back(on_quarters(next.filters[0]));
+      maker.channels = 4 * next.channels;
+      first.channels = next.channels;
+      return true;
     }
     if (first.op == Op::convolve && next.op == Op::convolve && next.pointwise() &&
         next.channels <= kWidestChained) {

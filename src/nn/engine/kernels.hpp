@@ -57,7 +57,10 @@ struct Multiplier {
   /// Converts `pixels` runs of `count` numbers, writing each `zoom` times, `stride` bytes apart.
   void (*quantize)(const float* input, std::size_t count, int pixels, int zoom, Scale scale,
                    std::byte* output, std::size_t stride);
-  void (*multiply)(const PackedFilter& filter, const Product& product);
+  /// Converts the GELU of `count` numbers. It may read and write four times `kSlack` past them.
+  void (*quantize_gelu)(const float* input, std::size_t count, Scale scale, std::byte* output);
+  /// Returns a number that is no less than 0 or any output, unless there is a ReLU or a residual.
+  float (*multiply)(const PackedFilter& filter, const Product& product);
 };
 
 /// One row of a `depthwise` or `maximum` layer.
@@ -76,7 +79,7 @@ struct Kernels {
   std::string_view name;
   int lanes;
   Multiplier exact;  ///< Floats, or integers of 12 bits.
-  Multiplier quick;  ///< Integers of 8 bits where they are faster, and otherwise `exact`.
+  Multiplier quick;  ///< The fastest that holds integers of 8 bits.
 
   /// `range`, widened to hold the values.
   Range (*widen)(Range range, const float* values, std::size_t count);

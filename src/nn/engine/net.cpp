@@ -272,8 +272,6 @@ void Net::run(int height, int width, const std::function<void(const Map&)>& fill
 }
 
 const Net& Nets::at(Precision precision) const {
-  const Kernels& kernels = *supported_kernels().front();
-  if (kernels.quick.bytes == kernels.exact.bytes) precision = Precision::exact;
   const auto index = static_cast<std::size_t>(precision);
   std::call_once(packed_[index], [&] { nets_[index] = std::make_unique<Net>(layers_, precision); });
   return *nets_[index];

@@ -15,7 +15,9 @@ namespace octavo::engine {
 
 enum class Precision : std::uint8_t {
   exact,  ///< Within about a thousandth of what floats give.
-  quick,  ///< Within about a hundredth, where that is faster.
+  /// Within about a hundredth. It rounds alike on every processor that multiplies integers, so
+  /// that a page reads the same on each, though only some are faster for it.
+  quick,
 };
 
 /// Layers that are ready to run. Many threads may run them at once.

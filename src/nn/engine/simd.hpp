@@ -17,7 +17,7 @@
 
 #include "nn/engine/kernels.hpp"
 
-#define OCTAVO_UNROLL _Pragma("GCC unroll 8")
+#define OCTAVO_UNROLL _Pragma("GCC unroll 16")
 
 namespace octavo::engine {
 
@@ -28,8 +28,8 @@ class Simd {
   static constexpr Kernels kernels(std::string_view name) {
     return {name,
             kLanes,
-            {kExactBytes, quantize<kExactBytes>, multiply<kExactBytes>},
-            {kQuickBytes, quantize<kQuickBytes>, multiply<kQuickBytes>},
+            multiplier<kExactBytes>(),
+            multiplier<kQuickBytes>(),
             widen,
             activate,
             window,
@@ -46,6 +46,11 @@ class Simd {
   static constexpr float kLowest = std::numeric_limits<float>::lowest();
   static constexpr auto kEachLane = std::make_integer_sequence<int, kLanes>();
   static_assert(kRows <= kMostRows && sizeof(Floats) <= kSlack);
+
+  template <int kBytes>
+  static constexpr Multiplier multiplier() {
+    return {kBytes, quantize<kBytes>, quantize_gelu<kBytes>, multiply<kBytes>};
+  }
 
   /// Rounded twice, as WebAssembly must. Fused, it would now and then move an edge of a line, and
   /// boxes would depend on the processor.
@@ -174,22 +179,16 @@ class Simd {
       low[0] = Isa::min(low[0], all(values[i]));
       high[0] = Isa::max(high[0], all(values[i]));
     }
-    const Floats lowest = Isa::min(low[0], low[1]);
-    const Floats highest = Isa::max(high[0], high[1]);
-    for (int lane = 0; lane < kLanes; ++lane) {
-      range.low = lowest[lane] < range.low ? lowest[lane] : range.low;
-      range.high = highest[lane] > range.high ? highest[lane] : range.high;
-    }
-    return range;
+    return {fold<Isa::min>(Isa::min(low[0], low[1])), fold<Isa::max>(Isa::max(high[0], high[1]))};
   }
 
   template <int kBytes>
-  [[gnu::always_inline]] static void convert(const float* input, Floats factor, Floats offset,
+  [[gnu::always_inline]] static void convert(Floats x, Floats factor, Floats offset,
                                              std::byte* output) {
     if constexpr (kBytes == sizeof(float)) {
-      std::memcpy(output, input, sizeof(Floats));
+      std::memcpy(output, &x, sizeof(x));
     } else {
-      const Floats scaled = multiply_add(load(input), factor, offset);
+      const Floats scaled = multiply_add(x, factor, offset);
       Isa::template narrow<kBytes>(__builtin_convertvector(scaled, Ints), output);
     }
   }
@@ -203,23 +202,41 @@ class Simd {
       for (int copy = 0; copy < zoom; ++copy, output += stride) {
         if (count * sizeof(float) < sizeof(Floats)) {
           std::byte whole[kLanes * kBytes];
-          convert<kBytes>(input, factor, offset, whole);
+          convert<kBytes>(load(input), factor, offset, whole);
           std::memcpy(output, whole, count * kBytes);
           continue;
         }
         // The last vector overlaps the one before it, so that nothing is written past the run.
         const std::size_t last = count - kLanes;
         for (std::size_t i = 0; i < last; i += kLanes) {
-          convert<kBytes>(input + i, factor, offset, output + i * kBytes);
+          convert<kBytes>(load(input + i), factor, offset, output + i * kBytes);
         }
-        convert<kBytes>(input + last, factor, offset, output + last * kBytes);
+        convert<kBytes>(load(input + last), factor, offset, output + last * kBytes);
+      }
+    }
+  }
+
+  template <int kBytes>
+  static void quantize_gelu(const float* input, std::size_t count, Scale scale, std::byte* output) {
+    const Floats factor = all(1 / scale.step);
+    const Floats offset = all(scale.zero + 0.5F);
+    // Several at once, as in `activate_all`.
+    for (std::size_t i = 0; i < count; i += 4 * kLanes) {
+      Floats results[4];
+      OCTAVO_UNROLL for (int j = 0; j < 4; ++j) {
+        results[j] = activated<Activation::gelu>(load(input + i + j * kLanes));
+      }
+      OCTAVO_UNROLL for (int j = 0; j < 4; ++j) {
+        convert<kBytes>(results[j], factor, offset, output + (i + j * kLanes) * kBytes);
       }
     }
   }
 
   /// The outputs from `first` on, `kVectors` vectors of them, for all of a product's pixels.
+  /// Returns `highest`, raised as `Multiplier::multiply` says.
   template <int kBytes, int kVectors>
-  static void multiply_panel(const PackedFilter& filter, const Product& product, int first) {
+  static Floats multiply_panel(const PackedFilter& filter, const Product& product, int first,
+                               Floats highest) {
     const std::size_t vector_words = static_cast<std::size_t>(filter.rows) * filter.words * kLanes;
     const std::size_t step = product.pixel_bytes;
     const std::ptrdiff_t outputs = filter.outputs;
@@ -245,7 +262,7 @@ class Simd {
         }
       }
       const int rows = product.pixels - pixel;
-      const Floats floor = all(product.relu ? 0 : kLowest);
+      const bool relu = product.relu;
       const float* const residual = product.residual;
       float* const output = product.output;
       OCTAVO_UNROLL for (int v = 0; v < kVectors; ++v) {
@@ -258,34 +275,44 @@ class Simd {
           if (r >= rows) break;
           const Floats sum =
               kBytes == 4 ? Floats(sums[r][v]) : __builtin_convertvector(sums[r][v], Floats);
-          const Floats y = multiply_add(sum, factor, offset);
-          store(output + at, residual ? y + load(residual + at) : Isa::max(y, floor),
-                outputs - channel);
+          Floats y = multiply_add(sum, factor, offset);
+          if (residual) {
+            y += load(residual + at);
+          } else if (relu) {
+            y = Isa::max(y, Floats{});
+          } else {
+            highest = Isa::max(highest, y);
+          }
+          store(output + at, y, outputs - channel);
         }
       }
     }
+    return highest;
   }
 
   template <int kBytes>
-  static void multiply(const PackedFilter& filter, const Product& product) {
+  static float multiply(const PackedFilter& filter, const Product& product) {
+    Floats highest{};
     int first = 0;
     for (int left = (filter.outputs + kLanes - 1) / kLanes; left > 0;) {
       // Two and two keep the registers fuller than three and one.
       const int vectors = left == 1 ? 1 : left == 2 || left == 4 ? 2 : Isa::kVectors;
       if (vectors == 1) {
-        multiply_panel<kBytes, 1>(filter, product, first);
+        highest = multiply_panel<kBytes, 1>(filter, product, first, highest);
       } else if (vectors == 2) {
-        multiply_panel<kBytes, 2>(filter, product, first);
+        highest = multiply_panel<kBytes, 2>(filter, product, first, highest);
       } else {
-        multiply_panel<kBytes, Isa::kVectors>(filter, product, first);
+        highest = multiply_panel<kBytes, Isa::kVectors>(filter, product, first, highest);
       }
       first += vectors * kLanes;
       left -= vectors;
     }
+    return fold<Isa::max>(highest);
   }
 
   /// `kCount` places from `place` on. If there are several, their windows lie inside the row.
-  template <bool kMaximum, int kCount>
+  /// `kSize` is 0, or else the width of a window whose stride is 1: each input is then loaded once.
+  template <bool kMaximum, int kCount, int kSize = 0>
   static void window_places(const WindowRow row, int place) {
     const std::ptrdiff_t channels = row.channels;
     const std::ptrdiff_t step = channels * row.x.stride;
@@ -298,10 +325,23 @@ class Simd {
         sums[i] = kMaximum ? all(kLowest) : load(row.bias + c);
       }
       for (std::ptrdiff_t y = 0; y < row.rows; ++y) {
-        for (int x = begin; x < end; ++x) {
-          const float* input = row.input + (y * row.width + left + x) * channels + c;
-          const Floats weight =
-              kMaximum ? Floats{} : load(row.weights + (y * row.x.size + x) * channels + c);
+        const float* input = row.input + (y * row.width + left + begin) * channels + c;
+        const std::ptrdiff_t taps = y * row.x.size * channels + c;
+        if constexpr (kSize > 0) {
+          Floats weights[kSize];
+          OCTAVO_UNROLL for (int x = 0; x < kSize; ++x) weights[x] =
+              load(row.weights + taps + x * channels);
+          OCTAVO_UNROLL for (int at = 0; at < kCount + kSize - 1; ++at, input += channels) {
+            const Floats value = load(input);
+            OCTAVO_UNROLL for (int x = 0; x < kSize; ++x) {
+              if (at < x || at - x >= kCount) continue;
+              sums[at - x] = multiply_add(value, weights[x], sums[at - x]);
+            }
+          }
+          continue;
+        }
+        for (int x = begin; x < end; ++x, input += channels) {
+          const Floats weight = kMaximum ? Floats{} : load(row.weights + taps + x * channels);
           OCTAVO_UNROLL for (int i = 0; i < kCount; ++i) {
             const Floats value = load(input + i * step);
             sums[i] = kMaximum ? Isa::max(sums[i], value) : multiply_add(value, weight, sums[i]);
@@ -314,7 +354,7 @@ class Simd {
     }
   }
 
-  template <bool kMaximum>
+  template <bool kMaximum, int kSize = 0>
   static void window_row(const WindowRow& row) {
     constexpr int kRun = 8;
     const Axis& x = row.x;
@@ -326,14 +366,17 @@ class Simd {
         window_places<kMaximum, 1>(row, place++);
       } else {
         place = place + kRun > outside ? outside - kRun : place;
-        window_places<kMaximum, kRun>(row, place);
+        window_places<kMaximum, kRun, kSize>(row, place);
         place += kRun;
       }
     }
   }
 
   static void window(const WindowRow& row) {
-    row.weights ? window_row<false>(row) : window_row<true>(row);
+    if (!row.weights) return window_row<true>(row);
+    if (row.x.stride == 1 && row.x.size == 3) return window_row<false, 3>(row);
+    if (row.x.stride == 1 && row.x.size == 5) return window_row<false, 5>(row);
+    window_row<false>(row);
   }
 
   static void blend(const float* input, const float* gate, const float* residual, int zoom,
