@@ -61,29 +61,28 @@ Pixmap padded_with_white(const Pixmap& pixels, Size size) {
   return result;
 }
 
-Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels) {
+Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels,
+                          engine::Precision precision) {
   const auto whole = [](int length) { return (length + kDbStride - 1) / kDbStride * kDbStride; };
   const Size size{whole(pixels.width()), whole(pixels.height())};
   constexpr float kLevels = 255.99F;  // So that truncating shares the range evenly among them.
   Pixmap result(size, 1);
-  // In 8 bits an edge may move by a pixel of the map, and boxes would depend on the processor.
-  detector.run(
-      padded_with_white(pixels, size), engine::Precision::exact, [&](const engine::Map& map) {
-        if (Size{map.width, map.height} != size || map.channels != 1) {
-          fail("The model is no text detector: it does not give a probability for each pixel.");
-        }
-        for (int y = 0; y < size.height; ++y) {
-          for (int x = 0; x < size.width; x += kDbStride) {
-            // Through arrays of a fixed length, which compilers turn into vector code.
-            std::array<int, kDbStride> levels{};
-            std::array<std::uint8_t, kDbStride> bytes{};
-            const float* values = map.row(y) + x;
-            for (int i = 0; i < kDbStride; ++i) levels[i] = static_cast<int>(values[i] * kLevels);
-            for (int i = 0; i < kDbStride; ++i) bytes[i] = levels[i];
-            std::ranges::copy(bytes, result.row(y) + x);
-          }
-        }
-      });
+  detector.run(padded_with_white(pixels, size), precision, [&](const engine::Map& map) {
+    if (Size{map.width, map.height} != size || map.channels != 1) {
+      fail("The model is no text detector: it does not give a probability for each pixel.");
+    }
+    for (int y = 0; y < size.height; ++y) {
+      for (int x = 0; x < size.width; x += kDbStride) {
+        // Through arrays of a fixed length, which compilers turn into vector code.
+        std::array<int, kDbStride> levels{};
+        std::array<std::uint8_t, kDbStride> bytes{};
+        const float* values = map.row(y) + x;
+        for (int i = 0; i < kDbStride; ++i) levels[i] = static_cast<int>(values[i] * kLevels);
+        for (int i = 0; i < kDbStride; ++i) bytes[i] = levels[i];
+        std::ranges::copy(bytes, result.row(y) + x);
+      }
+    }
+  });
   return result.view(0, 0, pixels.size());
 }
 

@@ -27,7 +27,8 @@ struct DbOptions {
 Pixmap padded_with_white(const Pixmap& pixels, Size size);
 
 /// For each pixel, 255 times the probability that it lies in a core. `pixels` may have any size.
-Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels);
+Pixmap core_probabilities(const ImageModel& detector, const Pixmap& pixels,
+                          engine::Precision precision = engine::Precision::exact);
 
 /// For each 8-connected part above `threshold` (0 to 1), the ends of its rows: all that its convex
 /// hull needs.

@@ -123,6 +123,12 @@ std::vector<TextRegion> detect(const ImageModel& detector, const Pixmap& page, d
     line.rect.centre = line.rect.centre + Point{0.5, 0.5};
     if (std::abs(line.rect.angle) > 45) line.rect.width += kSidewaysGrowth * line.rect.height;
   }
+  // On bare paper the detector now and then sees a speck, in which a recogniser would see a letter.
+  std::erase_if(lines, [&](const TextRegion& line) {
+    const Bounds b = bounds_of(line.rect.corners());
+    return is_blank(small.view(static_cast<int>(b.left), static_cast<int>(b.top),
+                               whole_size(b.width(), b.height())));
+  });
   const bool last = scale >= kLastScale;
   const std::vector<Band> bands =
       bands_around(last ? std::vector<Bounds>() : fine_parts(small, lines));
@@ -153,6 +159,17 @@ std::vector<TextRegion> detect(const ImageModel& detector, const Pixmap& page, d
   return lines;
 }
 
+/// Whether little was found but print so large that the detector breaks it up, or misses it.
+bool is_large_print(const std::vector<TextRegion>& lines, double scale) {
+  constexpr double kLargeHeight = 56;
+  double large = 0;
+  double other = 0;
+  for (const auto& [rect, score] : lines) {
+    (rect.height * scale > kLargeHeight ? large : other) += rect.width;
+  }
+  return large >= 2 * other;
+}
+
 }  // namespace
 
 std::vector<TextRegion> find_text_lines(const ImageModel& detector, const Pixmap& page,
@@ -166,9 +183,7 @@ std::vector<TextRegion> find_text_lines(const ImageModel& detector, const Pixmap
   const double fitting = kFirstSide / std::max(page.width(), page.height());
   const double scale = std::clamp(fitting, least, kMostScale);
   std::vector<TextRegion> lines = detect(detector, page, scale);
-  // Without its blank margins, a lone line of large print may fill the detector's view unseen.
-  if (lines.empty()) lines = detect(detector, page, scale / 2);
-  return lines;
+  return is_large_print(lines, scale) ? detect(detector, page, scale / 2) : lines;
 }
 
 }  // namespace octavo

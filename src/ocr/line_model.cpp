@@ -10,13 +10,13 @@
 namespace octavo {
 namespace {
 
-/// From here on Unicode has East Asian scripts and pictures: nine in ten of PP-OCRv6's classes.
-constexpr char32_t kFirstRare = 0x2300;
+constexpr auto kPrecision = engine::Precision::quick;
 /// A common character beats the mean of the rare ones' logits by more than this when it is there.
 constexpr float kRareMargin = 20;
 constexpr float kSure = 0.9F;
 
 LineStep step_of(std::span<const float> probabilities) {
+  constexpr float kNegligible = 0.002F;
   LineStep step{.space_probability = probabilities.back()};
   for (int i = 0; i < std::ssize(probabilities); ++i) {
     if (probabilities[i] <= step.second_probability) continue;
@@ -26,6 +26,8 @@ LineStep step_of(std::span<const float> probabilities) {
       std::swap(step.best, step.second);
       std::swap(step.best_probability, step.second_probability);
     }
+    // The commonest classes come first, so most steps are settled early.
+    if (step.best_probability + step.second_probability > 1 - kNegligible) break;
   }
   return step;
 }
@@ -64,6 +66,12 @@ engine::Filter narrowed(const engine::Filter& full, const std::vector<int>& clas
   return narrow;
 }
 
+/// The sum of a narrowed classifier's probabilities, but for the first.
+float common_share(std::span<const float> probabilities) {
+  if (probabilities[0] < 0.5F) return 1 - probabilities[0];
+  return std::reduce(probabilities.begin() + 1, probabilities.end(), 1e-30F);
+}
+
 /// Calls `read(step, probabilities)` for each of `steps`.
 void classify_steps(const engine::Net& net, const engine::Map& features,
                     std::span<const std::size_t> steps, auto&& read) {
@@ -84,6 +92,11 @@ void classify_steps(const engine::Net& net, const engine::Map& features,
 }
 
 }  // namespace
+
+bool is_rare(std::string_view character) {
+  std::size_t at = 0;
+  return !character.empty() && next_code_point(character, at) >= U'\u2300';
+}
 
 std::vector<Glyph> decode_steps(std::span<const LineStep> steps,
                                 std::span<const std::string> dictionary) {
@@ -152,10 +165,8 @@ void LineModel::split_off_classifier(engine::Layers& layers) {
     return;
   }
   for (int id = 0; id < last.channels; ++id) {
-    std::size_t at = 0;
-    const bool listed = id > 0 && id <= std::ssize(dictionary_) && !dictionary_[id - 1].empty();
-    if (!listed || next_code_point(dictionary_[id - 1], at) < kFirstRare)
-      narrow_classes_.push_back(id);
+    const bool listed = id > 0 && id <= std::ssize(dictionary_);
+    if (!listed || !is_rare(dictionary_[id - 1])) narrow_classes_.push_back(id);
   }
   if (2 * std::ssize(narrow_classes_) > last.channels) return;
   narrow_classifier_.emplace(classifier(narrowed(last.filters[0], narrow_classes_)));
@@ -165,23 +176,23 @@ void LineModel::split_off_classifier(engine::Layers& layers) {
 
 /// A rare character is several steps wide, so it cannot hide in or beside a step that surely holds
 /// a common one. Only the other steps need all the classes; and if one is rare, all steps get them.
-std::vector<LineStep> LineModel::classify(const engine::Map& features,
-                                          engine::Precision precision) const {
+std::vector<LineStep> LineModel::classify(const engine::Map& features, bool may_be_rare) const {
   std::vector<LineStep> steps(features.width);
   std::vector<std::size_t> all(steps.size());
   std::iota(all.begin(), all.end(), 0);
   std::vector<bool> settled(steps.size() + 2);  // One place to the right.
-  classify_steps(narrow_classifier_->at(precision), features, all,
+  classify_steps(narrow_classifier_->at(kPrecision), features, all,
                  [&](std::size_t t, std::span<const float> probabilities) {
                    LineStep step = step_of(probabilities.subspan(1));
                    const bool sure = step.best_probability > kSure && step.best != 0;
                    if (sure) settled[t] = settled[t + 1] = settled[t + 2] = true;
-                   const float common = std::max(1 - probabilities[0], 1e-3F);
+                   const float common = common_share(probabilities);
                    steps[t] = {narrow_classes_[step.best], narrow_classes_[step.second],
                                step.best_probability / common, step.second_probability / common,
                                step.space_probability / common};
-                   if (probabilities[0] > 0.5F) steps[t].best = -1;
+                   if (may_be_rare && probabilities[0] > 0.5F) steps[t].best = -1;
                  });
+  if (!may_be_rare) return steps;
   const auto open = std::ranges::stable_partition(
       all, [&](std::size_t t) { return settled[t + 1] && steps[t].best >= 0; });
   bool rare = false;
@@ -189,17 +200,17 @@ std::vector<LineStep> LineModel::classify(const engine::Map& features,
     steps[t] = step_of(probabilities);
     rare = rare || !std::ranges::binary_search(narrow_classes_, steps[t].best);
   };
-  const engine::Net& full = full_classifier_->at(precision);
+  const engine::Net& full = full_classifier_->at(kPrecision);
   classify_steps(full, features, open, in_full);
   if (rare) classify_steps(full, features, {all.begin(), open.begin()}, in_full);
   return steps;
 }
 
-std::vector<Glyph> LineModel::read(const Pixmap& line, engine::Precision precision) const {
+std::vector<Glyph> LineModel::read(const Pixmap& line, bool may_be_rare) const {
   std::vector<LineStep> steps;
-  model_->run(line, precision, [&](const engine::Map& output) {
+  model_->run(line, kPrecision, [&](const engine::Map& output) {
     if (full_classifier_) {
-      steps = classify(output, precision);
+      steps = classify(output, may_be_rare);
       return;
     }
     check_classes(output.channels);

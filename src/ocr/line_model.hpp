@@ -43,17 +43,21 @@ std::vector<Glyph> decode_steps(std::span<const LineStep> steps,
 /// The dictionary in a recogniser's inference.yml. Throws Error if it has none.
 std::vector<std::string> read_dictionary(std::string_view yaml);
 
+/// Nine in ten of PP-OCRv6's classes are East Asian characters and pictures.
+bool is_rare(std::string_view character);
+
 /// Any thread may use it.
 class LineModel {
  public:
   LineModel(const Bytes& onnx, std::vector<std::string> dictionary, int device);
 
-  /// From left to right. `line` is `kLineHeight` high.
-  std::vector<Glyph> read(const Pixmap& line, engine::Precision precision) const;
+  /// From left to right. `line` is `kLineHeight` high. It is read sooner if it is known to have no
+  /// rare character.
+  std::vector<Glyph> read(const Pixmap& line, bool may_be_rare = true) const;
 
  private:
   void split_off_classifier(engine::Layers& layers);
-  std::vector<LineStep> classify(const engine::Map& features, engine::Precision precision) const;
+  std::vector<LineStep> classify(const engine::Map& features, bool may_be_rare) const;
   void check_classes(int count) const;
 
   std::vector<std::string> dictionary_;

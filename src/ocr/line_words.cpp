@@ -19,8 +19,6 @@ constexpr double kStrokeWidth = 10;
 constexpr double kLeastZoom = 0.65;
 constexpr double kMostZoom = 1.3;
 
-constexpr double kScrawlScore = 0.75;
-
 /// A word's glyphs, whose centres are columns of the line, and the columns that it may fill.
 struct Word {
   Glyphs glyphs;
@@ -31,10 +29,10 @@ struct Word {
 
 /// The glyphs in the columns from `begin` to `end`, which the model sees `zoom` times as wide.
 Glyphs read_columns(const LineModel& model, const Pixmap& line, int begin, int end, double zoom,
-                    engine::Precision precision) {
+                    bool may_be_rare) {
   const int steps = std::max(2, static_cast<int>(std::lround((end - begin) * zoom / kStepWidth)));
   const Pixmap part = line.view(begin, 0, {end - begin, kLineHeight});
-  Glyphs glyphs = model.read(resize(part, {steps * kStepWidth, kLineHeight}), precision);
+  Glyphs glyphs = model.read(resize(part, {steps * kStepWidth, kLineHeight}), may_be_rare);
   for (Glyph& glyph : glyphs) glyph.centre = begin + glyph.centre * (end - begin);
   return glyphs;
 }
@@ -83,7 +81,6 @@ std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, co
     const double excess = static_cast<double>(gaps[i].width() - usual) / kLineHeight;
     const bool spaced = (glyph.spaced || excess > kSurelySpace ||
                          (excess >= reader.gap_ratio && glyph.space > kSuspected) ||
-
                          (reader.eager_spaces && glyph.space > kAnyChance)) &&
                         !is_stop_of_word(glyphs, i, pitch);
     const bool odd =
@@ -155,10 +152,12 @@ class Doubts {
     pitch_ = length / std::max(glyphs - static_cast<double>(words.size()), 1.0);
     // On a clean line even a slight doubt is telling, and few words have one. The same model has
     // less to add than a better one.
-    if (better_checker) least_ = std::min(0.2, 0.02 + 2 * doubt / std::max(glyphs, 1.0));
+    if (better_checker) least_ = std::min(0.15, 0.04 + 5 * doubt / std::max(glyphs, 1.0));
   }
 
   bool operator()(const Word& word) const {
+    // A closer look at a speck or a lone mark makes a letter of it more often than it mends one.
+    if (std::ranges::none_of(word.glyphs, is_alphanumeric, code_point)) return word.odd;
     for (std::size_t i = 0; i < word.glyphs.size(); ++i) {
       if (word.glyphs[i].doubt > least_ || has_room_for_two(word, i)) return true;
     }
@@ -185,9 +184,12 @@ class Doubts {
 
 /// The line's glyphs, with each run of doubtful words read again, a little wider.
 Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const Pixmap& line,
-               double glance_zoom, engine::Precision precision) {
+               double glance_zoom) {
   constexpr int kMargin = 10;
   const double zoom = glance_zoom * (reader.better_checker ? 1.1 : 1.25);
+  const bool may_be_rare = std::ranges::any_of(words, [](const Word& word) {
+    return std::ranges::any_of(word.glyphs, is_rare, &Glyph::text);
+  });
   const Doubts doubtful(words, reader.better_checker);
   Glyphs glyphs;
   for (auto first = words.begin(), last = first; first != words.end(); first = last) {
@@ -197,7 +199,7 @@ Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const P
         last == words.end() ? line.width() : std::min(last->begin, last[-1].end + kMargin);
     Glyphs run;
     if (doubtful(*first) && begin < end) {
-      run = read_columns(*reader.checker(), line, begin, end, zoom, precision);
+      run = read_columns(*reader.checker(), line, begin, end, zoom, may_be_rare);
     }
     if (run.empty()) {
       for (const Word& word : std::span(first, last)) {
@@ -226,18 +228,11 @@ LineReading WordReader::read(const Pixmap& crop) const {
   const LineInk ink(line);
   const double zoom = std::clamp((ink.strokes() * kStrokeWidth + 2 * kStepWidth) / line.width(),
                                  kLeastZoom, kMostZoom);
-  const auto glance_in = [=, this](engine::Precision precision) {
-    return split_words(*this, read_columns(*model, line, 0, line.width(), zoom, precision), ink,
-                       line.width());
-  };
-  std::vector<Word> words = glance_in(engine::Precision::quick);
+  std::vector<Word> words = split_words(
+      *this, read_columns(*model, line, 0, line.width(), zoom, true), ink, line.width());
   LineReading glance = reading_of(words, ink);
-  // On a scrawl rounding decides the letters, and in 8 bits each processor would read its own.
-  const bool is_scrawl = glance.score < kScrawlScore;
   glance.finish = [=, this, words = std::move(words)] {
-    const auto precision = is_scrawl ? engine::Precision::exact : engine::Precision::quick;
-    const Glyphs glyphs =
-        checked(*this, is_scrawl ? glance_in(precision) : words, line, zoom, precision);
+    const Glyphs glyphs = checked(*this, words, line, zoom);
     return reading_of(split_words(*this, glyphs, ink, line.width()), ink);
   };
   return glance;

@@ -8,22 +8,30 @@
 namespace octavo {
 namespace {
 
+constexpr int kNoise = 12;  // Levels. The faintest legible print differs from its paper by more.
+
+bool alike(const std::uint8_t* a, const std::uint8_t* b, int length) {
+  return std::equal(a, a + length, b, [](int p, int q) { return std::abs(p - q) <= kNoise; });
+}
+
 /// The rows of a picture that are worth looking at: all but the middle of each long stretch in
 /// which nothing changes, as in a margin or between the sides of a frame.
 std::vector<int> busy_rows(const Pixmap& pixels) {
-  constexpr int kMargin = 12;
-  constexpr int kNoise = 12;  // Levels. The faintest legible print differs from its paper by more.
+  constexpr int kLeastMargin = 12;
+  // The detector knows print by the paper around it, so a lone line keeps more of that.
+  constexpr int kLeastRows = 192;
   const int length = pixels.width() * pixels.channels();
-  const auto alike = [&](int a, int b) {
-    return std::equal(pixels.row(a), pixels.row(a) + length, pixels.row(b),
-                      [&](int p, int q) { return std::abs(p - q) <= kNoise; });
-  };
-  std::vector<int> rows;
+  std::vector<int> depths;  // How far each row lies within its stretch.
   for (int start = 0, end = 1; start < pixels.height(); start = end++) {
-    while (end < pixels.height() && alike(start, end)) ++end;
-    for (int y = start; y < end; ++y) {
-      if (y < start + kMargin || y >= end - kMargin) rows.push_back(y);
-    }
+    while (end < pixels.height() && alike(pixels.row(start), pixels.row(end), length)) ++end;
+    for (int y = start; y < end; ++y) depths.push_back(std::min(y - start, end - 1 - y));
+  }
+  std::vector<int> sorted = depths;
+  std::ranges::sort(sorted);
+  const int margin = std::max(kLeastMargin, sorted[std::min(kLeastRows, pixels.height()) - 1] + 1);
+  std::vector<int> rows;
+  for (int y = 0; y < pixels.height(); ++y) {
+    if (depths[y] < margin) rows.push_back(y);
   }
   return rows;
 }
@@ -37,14 +45,17 @@ Pixmap pick_rows(const Pixmap& pixels, const std::vector<int>& rows) {
   return picked;
 }
 
-/// Undoes `pick_rows`: a row that was left out is like the one before it.
-Pixmap restore_rows(const Pixmap& picked, const std::vector<int>& rows, int height) {
-  std::vector<int> sources(height);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const int end = i + 1 < rows.size() ? rows[i + 1] : height;
-    std::fill(sources.begin() + rows[i], sources.begin() + end, static_cast<int>(i));
+/// Spreads a `map` of the `rows` of `source` over all of them. A row that was left out is like the
+/// one before it, as within the stems of large letters; but a blank one has no text.
+Pixmap restore_rows(const Pixmap& map, const std::vector<int>& rows, const Pixmap& source) {
+  Pixmap whole({map.width(), source.height()}, 1, 0);
+  for (int i = 0; i < map.height(); ++i) {
+    int end = i + 1 < map.height() ? rows[i + 1] : source.height();
+    if (end > rows[i] + 1 && is_blank(source.view(0, rows[i], {source.width(), 1})))
+      end = rows[i] + 1;
+    for (int y = rows[i]; y < end; ++y) std::copy_n(map.row(i), map.width(), whole.row(y));
   }
-  return pick_rows(picked, sources);
+  return whole;
 }
 
 Pixmap transposed(const Pixmap& pixels) { return oriented(pixels, {.transpose = true}); }
@@ -65,7 +76,8 @@ Pixmap tiled_probabilities(const ImageModel& detector, const Pixmap& pixels) {
       const int top = std::min(y, kOverlap);
       const Pixmap tile = pixels.view(x - left, y - top,
                                       {left + step.width + kOverlap, top + step.height + kOverlap});
-      const Pixmap own = core_probabilities(detector, tile).view(left, top, step);
+      const Pixmap own =
+          core_probabilities(detector, tile, engine::Precision::quick).view(left, top, step);
       for (int row = 0; row < own.height(); ++row) {
         std::copy_n(own.row(row), own.width(), result.row(y + row) + x);
       }
@@ -92,14 +104,23 @@ Pixmap dark_on_light(const Pixmap& pixels) {
 
 }  // namespace
 
+bool is_blank(const Pixmap& pixels) {
+  const int channels = pixels.channels();
+  for (int y = 0; y < pixels.height(); ++y) {
+    for (int x = 0; x < pixels.width() * channels; x += channels) {
+      if (!alike(pixels.row(0), pixels.row(y) + x, channels)) return false;
+    }
+  }
+  return true;
+}
+
 Pixmap page_probabilities(const ImageModel& detector, const Pixmap& page) {
   const std::vector<int> rows = busy_rows(page);
   const Pixmap sideways = transposed(pick_rows(page, rows));
   const std::vector<int> columns = busy_rows(sideways);
   const Pixmap busy = transposed(pick_rows(sideways, columns));
   const Pixmap map = tiled_probabilities(detector, dark_on_light(busy));
-  return restore_rows(transposed(restore_rows(transposed(map), columns, page.width())), rows,
-                      page.height());
+  return restore_rows(transposed(restore_rows(transposed(map), columns, sideways)), rows, page);
 }
 
 }  // namespace octavo

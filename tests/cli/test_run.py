@@ -6,7 +6,7 @@ import signal
 import subprocess
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 
 def texts(rows):
@@ -79,10 +79,24 @@ def test_a_folder_gives_its_documents_by_content_and_its_broken_ones_by_name(oct
     ]
 
 
-@pytest.mark.xfail(strict=True, reason="Both models miss it; a rule that finds it splits others.")
 def test_a_narrow_space_in_a_very_short_line(octavo):
     octavo.scan("a.png", "On top")
     assert octavo("ocr", "a.png").stdout == "On top\n"
+
+
+@pytest.mark.parametrize("height", [20, 40, 60, 90, 140])
+def test_a_lone_line_of_any_size_is_read_once_and_boxed_closely(octavo, height):
+    texts = ["One", "Hello", "First page", "Through a pipe"]
+    font = ImageFont.truetype("DejaVuSans.ttf", height)
+    for index, text in enumerate(texts):
+        page = Image.new("L", (max(600, 9 * height), 100 + 2 * height), 255)
+        ImageDraw.Draw(page).text((30, 50), text, font=font)
+        page.save(octavo.folder / f"{index}.png")
+    rows = octavo.rows("ocr", ".", "--set", "PaddleTextRecognizer.boxLevel=region")
+    assert [row["text"]["text"] for row in rows] == texts
+    for row, text in zip(rows, texts, strict=True):
+        last = row["text"]["bboxes"][-1]
+        assert last["x"] + last["width"] < 30 + font.getlength(text) + height
 
 
 def test_stdin_is_an_input(octavo):

@@ -65,8 +65,9 @@ TEST_F(TinyRecognizer, FindsALoneRareCharacterAmongCommonOnes) {
     }
   }
   const LineModel model(onnx, read_dictionary(settings.view()), -1);
-  EXPECT_THAT(text_of(model.read(page.pixels(), engine::Precision::quick)),
-              testing::ContainsRegex("Wang ?王 ?Li ?Ming"));
+  EXPECT_THAT(text_of(model.read(page.pixels())), testing::ContainsRegex("Wang ?王 ?Li ?Ming"));
+  EXPECT_THAT(text_of(model.read(page.pixels(), false)),
+              testing::AllOf(HasSubstr("Wang"), testing::Not(HasSubstr("王"))));
 }
 
 TEST_F(TinyRecognizer, GivesRightToLeftWordsInLogicalOrder) {
