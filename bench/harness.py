@@ -77,7 +77,7 @@ def measure(contender: Contender) -> Result:
 
     def watch() -> None:
         nonlocal peak
-        while not done.wait(0.02):
+        while not done.wait(0.05):
             peak = max(peak, sum(resident_mb(process.pid) for process in processes))
 
     with ExitStack() as stack:

@@ -123,12 +123,6 @@ std::vector<TextRegion> detect(const ImageModel& detector, const Pixmap& page, d
     line.rect.centre = line.rect.centre + Point{0.5, 0.5};
     if (std::abs(line.rect.angle) > 45) line.rect.width += kSidewaysGrowth * line.rect.height;
   }
-  // On bare paper the detector now and then sees a speck, in which a recogniser would see a letter.
-  std::erase_if(lines, [&](const TextRegion& line) {
-    const Bounds b = bounds_of(line.rect.corners());
-    return is_blank(small.view(static_cast<int>(b.left), static_cast<int>(b.top),
-                               whole_size(b.width(), b.height())));
-  });
   const bool last = scale >= kLastScale;
   const std::vector<Band> bands =
       bands_around(last ? std::vector<Bounds>() : fine_parts(small, lines));
@@ -159,15 +153,21 @@ std::vector<TextRegion> detect(const ImageModel& detector, const Pixmap& page, d
   return lines;
 }
 
-/// Whether little was found but print so large that the detector breaks it up, or misses it.
-bool is_large_print(const std::vector<TextRegion>& lines, double scale) {
-  constexpr double kLargeHeight = 56;
-  double large = 0;
-  double other = 0;
-  for (const auto& [rect, score] : lines) {
-    (rect.height * scale > kLargeHeight ? large : other) += rect.width;
+/// The detector breaks large print into pieces that overlap, and would have a letter read twice.
+std::vector<TextRegion> joined(std::vector<TextRegion> lines, double scale) {
+  constexpr double kLargeHeight = 32;
+  const auto large = std::ranges::stable_partition(
+      lines, [&](const TextRegion& line) { return line.rect.height * scale < kLargeHeight; });
+  std::ranges::sort(large, {}, [](const TextRegion& line) { return line.rect.centre.x; });
+  std::vector<Box> pieces;
+  for (const auto& [rect, score] : large) {
+    pieces.push_back(with_text_of({.score = score}, box_from_rect(rect)));
   }
-  return large >= 2 * other;
+  lines.erase(large.begin(), large.end());
+  for (const Box& line : merge_overlapping(pieces, 0, {.offset = 0.3})) {
+    lines.push_back({rect_of(line), line.score});
+  }
+  return lines;
 }
 
 }  // namespace
@@ -182,8 +182,19 @@ std::vector<TextRegion> find_text_lines(const ImageModel& detector, const Pixmap
       resolution > 0 ? std::min(kLeastScale, kLeastResolution / resolution) : kLeastScale;
   const double fitting = kFirstSide / std::max(page.width(), page.height());
   const double scale = std::clamp(fitting, least, kMostScale);
-  std::vector<TextRegion> lines = detect(detector, page, scale);
-  return is_large_print(lines, scale) ? detect(detector, page, scale / 2) : lines;
+  // On bare paper the detector now and then sees a speck, in which a recogniser would see a letter.
+  const auto is_bare = [&](const TextRegion& line) {
+    const Bounds b = bounds_of(line.rect.corners());
+    return is_blank(page.view(static_cast<int>(b.left), static_cast<int>(b.top),
+                              {static_cast<int>(b.width()), static_cast<int>(b.height())}));
+  };
+  // A lone line may be too large for it to see at first.
+  for (const double look : {scale, scale / 2}) {
+    std::vector<TextRegion> lines = detect(detector, page, look);
+    std::erase_if(lines, is_bare);
+    if (!lines.empty()) return joined(std::move(lines), look);
+  }
+  return {};
 }
 
 }  // namespace octavo
