@@ -99,9 +99,11 @@ std::vector<Band> bands_around(std::vector<Bounds> parts) {
 }
 
 /// Drops each of `lines` whose middle lies within `others` by this `share`. Not its edges, since in
-/// close print those lie within its neighbours.
+/// close print those lie within its neighbours. With `keep_words`, a line stays if a word's length
+/// of it would be lost.
 void drop_covered(std::vector<TextRegion>& lines, const std::vector<TextRegion>& others,
-                  double share) {
+                  double share, bool keep_words = false) {
+  constexpr double kWordLength = 2.5;  // In heights.
   std::vector<Box> covers(others.size());
   std::ranges::transform(others, covers.begin(), box_from_rect, &TextRegion::rect);
   const BoxIndex index(covers);
@@ -111,7 +113,8 @@ void drop_covered(std::vector<TextRegion>& lines, const std::vector<TextRegion>&
     const Box box = box_from_rect(middle);
     double covered = 0;
     for (const std::size_t i : index.meeting(bounds_of(box))) covered += coverage(box, covers[i]);
-    return covered >= share;
+    const double lost = (1 - covered) * line.rect.width / line.rect.height;
+    return covered >= share && !(keep_words && lost > kWordLength);
   });
 }
 
@@ -145,7 +148,7 @@ std::vector<TextRegion> detect(const ImageModel& detector, const Pixmap& page, d
   // Clear lines stand, unless they prove to be fragments. Unclear ones yield to any closer view.
   std::vector<TextRegion> unclear(lines.begin() + clear, lines.end());
   lines.resize(clear);
-  drop_covered(finer, lines, 0.7);
+  drop_covered(finer, lines, 0.7, true);
   drop_covered(lines, finer, 0.5);
   drop_covered(unclear, finer, 0.1);
   lines.insert(lines.end(), unclear.begin(), unclear.end());

@@ -65,24 +65,30 @@ std::vector<Word> split_words(const WordReader& reader, const Glyphs& glyphs, co
   if (glyphs.empty()) return {};
   std::vector<LineInk::Gap> gaps(glyphs.size());
   std::vector<int> inner;
+  std::vector<int> spaces;
   double inner_length = 0;
   for (std::size_t i = 1; i < glyphs.size(); ++i) {
     gaps[i] = ink.widest_gap(glyphs[i - 1].centre, glyphs[i].centre);
-    if (glyphs[i].spaced) continue;
-    inner.push_back(gaps[i].width());
-    inner_length += glyphs[i].centre - glyphs[i - 1].centre;
+    (glyphs[i].spaced ? spaces : inner).push_back(gaps[i].width());
+    if (!glyphs[i].spaced) inner_length += glyphs[i].centre - glyphs[i - 1].centre;
   }
   std::ranges::sort(inner);
+  std::ranges::sort(spaces);
+  // Narrow letters and marks stand well apart, but less so than the line's words.
+  const double least_space =
+      spaces.size() < 3 ? 0 : std::min<double>(0.75 * spaces[spaces.size() / 2], kLineHeight);
   const int usual = inner.empty() ? 0 : inner[inner.size() / 2];
   const double pitch = inner.empty() ? 0 : inner_length / static_cast<double>(inner.size());
   std::vector<Word> words(1);
   for (std::size_t i = 0; i < glyphs.size(); ++i) {
     const Glyph& glyph = glyphs[i];
     const double excess = static_cast<double>(gaps[i].width() - usual) / kLineHeight;
-    const bool spaced = (glyph.spaced || excess > kSurelySpace ||
-                         (excess >= reader.gap_ratio && glyph.space > kSuspected) ||
-                         (reader.eager_spaces && glyph.space > kAnyChance)) &&
-                        !is_stop_of_word(glyphs, i, pitch);
+    const bool overlooked =
+        gaps[i].width() >= least_space &&
+        (excess > kSurelySpace || (excess >= reader.gap_ratio && glyph.space > kSuspected));
+    const bool spaced =
+        (glyph.spaced || overlooked || (reader.eager_spaces && glyph.space > kAnyChance)) &&
+        !is_stop_of_word(glyphs, i, pitch);
     const bool odd =
         i > 0 && (spaced ? excess < kOddSpace : excess > kOddBlank || glyph.space > kOddChance);
     if (i > 0 && spaced) {
@@ -152,7 +158,7 @@ class Doubts {
     pitch_ = length / std::max(glyphs - static_cast<double>(words.size()), 1.0);
     // On a clean line even a slight doubt is telling, and few words have one. The same model has
     // less to add than a better one.
-    if (better_checker) least_ = std::min(0.15, 0.04 + 5 * doubt / std::max(glyphs, 1.0));
+    if (better_checker) least_ = std::min(0.15, 0.03 + 5 * doubt / std::max(glyphs, 1.0));
   }
 
   bool operator()(const Word& word) const {

@@ -8,6 +8,8 @@ import subprocess
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from bench.pages import STYLES, make_page
+
 
 def texts(rows):
     return [(row["path"], row["page"], row["text"]["text"].strip()) for row in rows]
@@ -207,3 +209,10 @@ def test_a_list_of_terms_from_a_file_is_not_one_phrase(octavo):
     terms = "\ufeffAcme\r\n\r\nHeron\r"
     (row,) = octavo.rows("redact", "a.png", "-o", "b.pdf", "--labels", "TERM", "--terms", terms)
     assert [one["label"] for one in row["report"]["redactions"]] == ["TERM", "TERM"]
+
+
+def test_hard_print_loses_no_word_and_splits_none(octavo):
+    for name in ("footnotes", "typewriter", "six-point"):
+        make_page(octavo.folder / f"{name}.jpg", STYLES[name])
+        wanted = (octavo.folder / f"{name}.txt").read_text().split()
+        assert len(octavo("ocr", f"{name}.jpg").stdout.split()) == len(wanted), name
