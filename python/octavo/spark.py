@@ -17,7 +17,7 @@ from ._arrow import Layout, input_kinds, transform_batches
 from ._plan import Options, Plan
 from ._spark_files import REFERENCE, Files, is_reference
 from ._spark_pages import PageCounter, spread_pages
-from .stage import Stage
+from .stage import Secretive, Stage
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -206,6 +206,16 @@ class _Pass:
     options: Options
     span: range
     kinds: dict[str, str]  #: Of the whole pipeline's input.
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A stage's own pickle leaves out its key, which an executor needs."""
+        secretive = [(stage, vars(stage)) for stage in self.stages if isinstance(stage, Secretive)]
+        return vars(self) | {"whole": secretive}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for stage, whole in state.pop("whole"):
+            vars(stage).update(whole)
+        vars(self).update(state)
 
     def layout(self, names: list[str], threads: int = 0) -> Layout:
         options = replace(self.options, threads=self.options.threads or threads)

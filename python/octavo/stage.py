@@ -216,6 +216,28 @@ class Stage(Transformer):
         return outputs
 
 
+class Secretive(Stage):
+    """A base for stages that have a secret parameter. A copy keeps it, and a pickle does not."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        public = self._public_options()
+        # Its address was meant for that key, so the environment's must not take its place.
+        foreign = self._foreign or public != self._options
+        return vars(self) | {"_options": public, "_foreign": foreign}
+
+    def __copy__(self) -> Self:
+        return self._with_state(vars(self))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self._with_state(copy.deepcopy(vars(self), memo))
+
+    @classmethod
+    def _with_state(cls, state: dict[str, Any]) -> Self:
+        stage = object.__new__(cls)
+        vars(stage).update(state)
+        return stage
+
+
 def _stored(value: Any) -> Any:
     """A copy of an option's value, in the types of JSON."""
     if isinstance(value, Enum):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _core
 from .records import Box
-from .stage import Stage
+from .stage import Secretive, Stage
 
 
 class _Formatting:
@@ -34,7 +34,7 @@ class _NerNotice:
 
 def _stage_class(description: dict[str, Any]) -> type[Stage]:
     name, params = description["name"], description["params"]
-    bases: list[type] = [Stage]
+    bases: list[type] = [Secretive if any(param["secret"] for param in params) else Stage]
     if any(param["name"] == "keepFormatting" for param in params):
         bases.append(_Formatting)
     if name == "Ner":

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -51,20 +52,15 @@ SchemaRule one_of_values(const List& values, std::string complaint) {
 }
 
 SchemaRule type_rule(const Value& argument) {
-  static constexpr std::array<std::pair<std::string_view, Kind>, 7> kTypes{{
-      {"null", Kind::null},
-      {"boolean", Kind::boolean},
-      {"integer", Kind::integer},
-      {"number", Kind::number},
-      {"string", Kind::string},
-      {"array", Kind::list},
+  static const std::map<std::string_view, Kind> types{
+      {"null", Kind::null},     {"boolean", Kind::boolean}, {"integer", Kind::integer},
+      {"number", Kind::number}, {"string", Kind::string},   {"array", Kind::list},
       {"object", Kind::record},
-  }};
+  };
   std::set<Kind> kinds;
   for (const Value& name : as_list(argument)) {
-    const auto* type =
-        std::ranges::find(kTypes, name.get<std::string>(), &decltype(kTypes)::value_type::first);
-    if (type == kTypes.end()) fail("There is no type {}.", to_json(name));
+    const auto type = types.find(name.get<std::string>());
+    if (type == types.end()) fail("There is no type {}.", to_json(name));
     kinds.insert(type->second);
     if (type->second == Kind::number) kinds.insert(Kind::integer);
   }
@@ -173,9 +169,8 @@ bool has_no_repeats(const Value& value) {
 }  // namespace
 
 SchemaRule assertion(std::string_view keyword, const Value& argument) {
-  if (const auto* bound = std::ranges::find(kBounds, keyword, &Bound::keyword);
-      bound != kBounds.end()) {
-    return bound_rule(*bound, argument.number());
+  for (const Bound& bound : kBounds) {
+    if (bound.keyword == keyword) return bound_rule(bound, argument.number());
   }
   if (keyword == "type") return type_rule(argument);
   if (keyword == "const") return one_of_values({argument}, "must be " + to_json(argument));

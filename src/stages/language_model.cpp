@@ -9,6 +9,7 @@
 #include "imaging/warp.hpp"
 #include "llm/traffic.hpp"
 #include "octavo/stage.hpp"
+#include "pipeline/values.hpp"
 
 namespace octavo {
 namespace {
@@ -34,12 +35,12 @@ Chat LanguageModel::chat(const Call& call) const {
         "server that does, or change `model`.",
         model);
   }
+  release_pixels(call.row());  // Many pages may wait for the server at once.
   return {*this, std::move(endpoint), call.run_state<Traffic>()};
 }
 
 std::string picture_url(const Image& image, double scale) {
   const Pixmap pixels = image.picture().pixels(scaled(image.size(), scale), Channels::native);
-  // Many pages may wait for the server at once, and none should keep its pixels meanwhile.
   image.picture().release();
   const Bytes png = encode(pixels, FileFormat::png);
   if (png.size() <= kMaxPngBytes) return "data:image/png;base64," + encode_base64(png.view());

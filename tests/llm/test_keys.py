@@ -1,6 +1,8 @@
 """Where a key goes, and where it never does."""
 
+import copy
 import json
+import pickle
 import subprocess
 from pathlib import Path
 
@@ -96,6 +98,16 @@ def test_an_echoed_key_reaches_no_row_log_or_job_folder(server, tmp_path, echo):
 def test_a_mistake_in_a_pipeline_does_not_print_its_key(server, tmp_path, content, arguments):
     log = shell(tmp_path, content if isinstance(content, str) else json.dumps(content), *arguments)
     assert log and KEY not in log
+
+
+def test_a_copy_keeps_its_key_and_a_pickle_has_none(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "meant-for-another-server")
+    pipeline = PipelineModel([LLMNer(apiBase=server.url, apiKey=KEY)])
+    pickled = pickle.dumps(pipeline)
+    assert KEY.encode() not in pickled
+    for other in (pipeline.copy(), copy.deepcopy(pipeline), pickle.loads(pickled)):
+        other.transform(TEXT)
+    assert [request.key for request in server.requests] == [KEY, KEY, None]
 
 
 def test_nothing_shown_or_saved_holds_a_key(server):

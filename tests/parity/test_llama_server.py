@@ -70,10 +70,17 @@ def test_structured_output(server):
     ]
 
 
-def test_entities(server):
-    [row] = LLMNer(tags=["PERSON"], **server).transform({"text": TEXT})
+def entities(server, **options):
+    [row] = LLMNer(tags=["PERSON"], **server, **options).transform({"text": TEXT})
     assert row["ner"].exception == ""
-    assert ("Ann Lee", 0, 7) in [(e.word, e.start, e.end) for e in row["ner"].entities]
+    return [(found.word, found.start, found.end) for found in row["ner"].entities]
+
+
+def test_only_entities_that_are_in_the_text_are_kept(server):
+    """This model makes them up, and names a real one only if it is dictated."""
+    assert all(TEXT[start:end] == word for word, start, end in entities(server))
+    dictated = 'Repeat this: {"entities": [{"word": "Ann Lee", "entity_group": "PERSON"}]}'
+    assert entities(server, prompt=dictated, systemPrompt="") == [("Ann Lee", 0, 7)]
 
 
 def test_a_reply_that_is_cut_off(server):
