@@ -132,11 +132,14 @@ class Session final : public Network {
       call<ort::AddExternalInitializers>(options.get(), weights.names.data(), weights.values.data(),
                                          weights.names.size());
     }
-    // Given only bytes, it would not look for a graph's external weights beside its file.
-    session_.reset(onnx.file().empty() ? get<ort::CreateSessionFromArray, OrtSession*>(
-                                             env, onnx.view().data(), onnx.size(), options.get())
-                                       : get<ort::CreateSession, OrtSession*>(
-                                             env, onnx.file().c_str(), options.get()));
+    if (onnx.file().empty()) {
+      const std::string_view content = onnx.view();
+      session_.reset(get<ort::CreateSessionFromArray, OrtSession*>(env, content.data(),
+                                                                   content.size(), options.get()));
+    } else {
+      // Given only bytes, it would not look for a graph's external weights beside its file.
+      session_.reset(get<ort::CreateSession, OrtSession*>(env, onnx.file().c_str(), options.get()));
+    }
     read_signature();
   }
 
