@@ -56,9 +56,12 @@ export class Worker {
   }
 }
 
+/** Asking the system takes about as long as a small row does. */
+let affordable: number | undefined
+
 export function poolSize(): number {
-  const affordable = Math.floor(platform.gigabytes() / GIGABYTES_A_WORKER)
-  return getConfig().numThreads || Math.max(1, Math.min(MAX_WORKERS, platform.cores(), affordable))
+  affordable ??= Math.min(platform.cores(), Math.floor(platform.gigabytes() / GIGABYTES_A_WORKER))
+  return getConfig().numThreads || Math.max(1, Math.min(MAX_WORKERS, affordable))
 }
 
 let waitingForServers = 0

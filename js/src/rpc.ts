@@ -24,6 +24,9 @@ export interface Connection<T> {
   close(reason: unknown): void
 }
 
+/** These only report, several times a row, so nothing is sent back. */
+const UNANSWERED = new Set(['visit', 'progress'])
+
 const ERRORS: Record<string, new (message: string) => Error> = { ConfigError, OctavoError }
 
 /** Serves the methods of `local()` to the other end, and returns that end's. */
@@ -36,7 +39,7 @@ export function connect<T>(endpoint: Endpoint, local: () => object): Connection<
     try {
       const methods = local()
       const value = await Reflect.apply(Reflect.get(methods, method), methods, args)
-      endpoint.post({ id, value })
+      if (!UNANSWERED.has(method)) endpoint.post({ id, value })
     } catch (error) {
       const name = error instanceof Error ? error.name : 'Error'
       endpoint.post({ id, error: { name, message: messageOf(error) } })
@@ -60,7 +63,8 @@ export function connect<T>(endpoint: Endpoint, local: () => object): Connection<
     new Promise((resolve, reject) => {
       if (closed) throw closed.reason
       endpoint.post({ id: ++calls, method, args })
-      waiting.set(calls, { resolve, reject })
+      if (UNANSWERED.has(method)) resolve(undefined)
+      else waiting.set(calls, { resolve, reject })
     })
 
   return {
