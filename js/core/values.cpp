@@ -31,7 +31,8 @@ Value read(const val& value, int depth) {
   if (depth > kMaxDepth) fail("A value is nested more than {} deep, or holds itself.", kMaxDepth);
   if (value.isNull() || value.isUndefined()) return {};
   if (value.isTrue() || value.isFalse()) return value.isTrue();
-  if (value.isString()) return value.as<std::string>();
+  // Half a surrogate pair would swallow the character after it.
+  if (value.isString()) return value.call<std::string>("toWellFormed");
   if (value.isNumber()) {
     const auto number = value.as<double>();
     const bool whole = number == std::trunc(number) && std::abs(number) <= kMaxSafeInteger;

@@ -319,6 +319,12 @@ test('entity offsets count UTF-16 units', async () => {
   await textLayer.dispose()
 })
 
+test('half a surrogate pair costs no other character', async () => {
+  const pipeline = new Pipeline([new octavo.TextToDocument({ outputCol: 'text' })])
+  const [{ text }] = await pipeline.transform({ value: 'a\ud800x' })
+  assert.equal(text.text, 'a\ufffdx')
+})
+
 test('a missing language says where to put it', async () => {
   const [row] = await new Pipeline([
     new PdfToImage(),
