@@ -71,24 +71,27 @@ def peer(bench: Bench, name: str, pages: Sequence[Page], kind: str, **options: A
 
 
 def race(
-    bench: Bench,
-    contenders: Callable[[Sequence[Page]], list[Contender]],
-    texts: Sequence[Page],
-    downloads: bool = True,
+    bench: Bench, contenders: Callable[[Sequence[Page]], list[Contender]], texts: Sequence[Page]
 ) -> list[tuple[dict[str, str], list[Any]]]:
     """Each contender's times for a page's worth of `texts`, and its rows in their order.
 
-    Starting takes a peer seconds, so that is counted apart. If the first start `downloads` the
-    model, there is a second.
+    Starting is counted apart. Peers time their own work, and Octavo loses the time of an idle run.
     """
-    starts = bench.race(contenders([{"text": "Hello"}] * len(CORES)), rounds=2 if downloads else 1)
+    idle = [one for one in contenders([{"text": "Hello"}]) if one.commands[0][0] == OCTAVO]
+    starts = {start.name: start for start in bench.race(idle, rounds=2)}  # One may download.
     pages = round(sum(len(text["text"]) for text in texts) / PAGE_CHARACTERS)
     results = []
     ours = 0.0
-    for start, whole in zip(starts, bench.race(contenders(texts)), strict=True):
-        seconds, cpu = whole.seconds - start.seconds, whole.cpu_seconds - start.cpu_seconds
+    for whole in bench.race(contenders(texts)):
+        found = sorted(whole.rows(), key=lambda one: one["number"])
+        if start := starts.get(whole.name):
+            seconds, cpu = whole.seconds - start.seconds, whole.cpu_seconds - start.cpu_seconds
+        else:
+            spent = [one["spent"] for one in found if "spent" in one]
+            seconds = sum(wall for wall, _ in spent) / len(spent)
+            cpu = sum(own for _, own in spent)
         ours = ours or seconds
         row = timing(Result(whole.name, seconds, cpu, whole.peak_mb, ""), pages)
-        row |= {"ratio": f"{seconds / ours:.2f}", "start s": f"{start.seconds:.1f}"}
-        results.append((row, sorted(whole.rows(), key=lambda found: found["number"])))
+        row |= {"ratio": f"{seconds / ours:.2f}", "start s": f"{whole.seconds - seconds:.1f}"}
+        results.append((row, found))
     return results

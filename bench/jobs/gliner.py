@@ -27,7 +27,7 @@ def run(bench: Bench) -> None:
         script = ROOT / "bench" / "peers" / "gliner_checkpoints.py"
         subprocess.run([peers_python(), script, model, "span", ENCODER], check=True)
     # Seeded weights score far more spans highly than trained ones, and decoding them takes time.
-    common = {"model": str(model), "labels": LABELS, "threshold": 0.9999}
+    common = {"model": str(model), "labels": LABELS, "threshold": 0.72}
 
     def contenders(texts: Sequence[Page]) -> list[Contender]:
         whole = {"chunkLength": CHUNK, "chunkStride": CHUNK}
@@ -41,7 +41,7 @@ def run(bench: Bench) -> None:
         ]
 
     # A third of a page is one chunk to either library, so their entities can be compared.
-    results = race(bench, contenders, pages_of(bench, "wikigold", 900), downloads=False)
+    results = race(bench, contenders, pages_of(bench, "wikigold", 900))
     exact = entities(results[-1][1])
     for row, found in results:
         row["of the last's entities"] = f"{len(entities(found) & exact)} of {len(exact)}"

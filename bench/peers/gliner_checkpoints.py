@@ -95,6 +95,9 @@ def build(folder: Path, kind: str, published: str = "") -> Path:
                     torch.nn.init.normal_(weights, std=1.3 / weights.shape[1] ** 0.5)
                 elif not published:  # Biases and norms start out as zeros and ones.
                     weights.add_(0.05 * torch.randn_like(weights))
+            if published:  # Its states are large, and scores that all round to 1 cannot be ranked.
+                for weights in model.model.prompt_rep_layer[-1].parameters():
+                    weights.mul_(0.1)
         model.save_pretrained(folder)
         model.export_to_onnx(folder / "onnx")
     return folder

@@ -10,6 +10,10 @@
 namespace octavo {
 namespace {
 
+/// Attention costs more in longer windows, and models that were trained on sentences tag them
+/// worse.
+constexpr int kMostTokens = 384;
+
 /// A token-classification model. A word takes the tag of its first token.
 class Tagger {
  public:
@@ -18,7 +22,7 @@ class Tagger {
 
   std::vector<Mention> find(std::string_view text) const {
     const Tokenizer& tokenizer = encoder_.tokenizer();
-    const int budget = encoder_.capacity();
+    const int budget = std::min(encoder_.capacity(), kMostTokens);
     std::vector<Token> tokens = tokenizer.encode(text, Tokenizer::Spaces::collapse);
     std::vector<TokenizedWord> words =
         group_words(text, tokens, tokenizer.splits_words(), (budget + 1) / 2);
