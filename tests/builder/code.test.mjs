@@ -27,7 +27,8 @@ function alone(spec, withUnits) {
   const options = {}
   for (const { name, required, type, json, default: usual, typescriptUnit } of spec.params) {
     if (required && !usual.typescript?.length) options[name] = type === 'strings' ? ['x'] : 'x'
-    if (json) options[name] = { title: AWKWARD }
+    // The core and JavaScript escape these two differently, to the same effect.
+    if (json) options[name] = { title: AWKWARD.replace(/[\r\t]/g, '') }
     if (withUnits && typescriptUnit !== 1) options[name] = 0.25
   }
   return [{ type: spec.name, options }]

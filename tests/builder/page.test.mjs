@@ -335,6 +335,19 @@ test("a link's language model gets no page until it is allowed, and no key is ke
   assert.doesNotMatch(stored + rows, /visitors-key/)
 })
 
+test('extracted data has a tab of its own', async (t) => {
+  const chat = await serveChat(() => ({ number: '20417', total: 197.5 }))
+  t.after(chat.close)
+  const options = { apiBase: chat.url, schema: { type: 'object', required: ['total'] } }
+  const link = linkTo([{ type: 'PdfToImage' }, { type: 'LLMVisualExtractor', options }])
+  const { page, user } = await visit(t, link, { elsewhere: chat.url })
+  await user.button('Allow for this visit').click()
+  await user.choose('a.pdf', pdfOf(['Total 197.50']))
+  await user.status(/^1 page in [\d.]+ m?s$/)
+  const shown = await page.getByRole('region', { name: 'The extracted data' }).textContent()
+  assert.deepEqual(JSON.parse(shown), { number: '20417', total: 197.5 })
+})
+
 test('the site works from any static host, under any path', async (t) => {
   const host = await serveFolders({ '/tools/': join(ROOT, 'build/share/octavo/builder') })
   t.after(host.close)

@@ -1,6 +1,12 @@
 /** The shown page's columns, a tab each. */
 import { useSignal } from '@preact/signals'
-import { type Document, exceptionOf, isSkipped } from 'octavo'
+import {
+  type Document,
+  type ExtractorOutput,
+  exceptionOf,
+  isSkipped,
+  type VisualExtractorOutput,
+} from 'octavo'
 import { rowJson } from '../model/downloads.ts'
 import type { Layer } from '../model/marks.ts'
 import { saveFile } from '../state/browser.ts'
@@ -12,6 +18,8 @@ import { MarkList } from './MarkList.tsx'
 import { ReviewFooter, ReviewList } from './ReviewPanel.tsx'
 import { TextView } from './TextView.tsx'
 
+const isExtracted = ({ kind }: Layer['column']): boolean => !!kind?.endsWith('ExtractorOutput')
+
 function LayerView({ layer: { column, marks }, value }: { layer: Layer; value: unknown }) {
   const exception = exceptionOf(value)
   if (isSkipped(value)) return <Placeholder>{exception}</Placeholder>
@@ -19,6 +27,10 @@ function LayerView({ layer: { column, marks }, value }: { layer: Layer; value: u
     return <Placeholder>A stage failed on this page, so this column is empty.</Placeholder>
   if (column.kind === 'Document')
     return <TextView column={column.name} document={value as Document} />
+  if (isExtracted(column)) {
+    const json = (value as VisualExtractorOutput).json_data ?? (value as ExtractorOutput).data
+    return <Listing label="The extracted data" code={json} />
+  }
   if (marks.length === 0) return <Placeholder>Nothing was found on this page.</Placeholder>
   return (
     <div class="scroller">
@@ -52,22 +64,27 @@ const withBoxesOnOneLine = (json: string): string =>
 function Columns({ of, shown: { row } }: { of: Run; shown: Page }) {
   const chosen = useSignal('')
   const idOf = ({ column }: Layer): string => `column ${column.name}`
+  const extracts = of.columns
+    .filter((it) => isExtracted(it) && row[it.name])
+    .map((column): Layer => ({ column, marks: [] }))
+  const shown = [...layers.value, ...extracts]
   const tabs = [
     ...(review.value ? [{ id: 'review', title: 'Review' }] : []),
-    ...layers.value.map((layer) => ({
+    ...shown.map((layer) => ({
       id: idOf(layer),
       title: (
         <>
-          {layer.column.name} <span class="count">{layer.marks.length}</span>
+          {layer.column.name}{' '}
+          {!isExtracted(layer.column) && <span class="count">{layer.marks.length}</span>}
         </>
       ),
     })),
     ...(review.value ? [] : [{ id: 'row', title: 'Row' }]),
   ]
-  const text = layers.value.findLast(({ column }) => column.kind === 'Document')
-  const usual = text && !review.value ? idOf(text) : (tabs[0]?.id as string)
+  const result = extracts.at(-1) ?? shown.findLast(({ column }) => column.kind === 'Document')
+  const usual = result && !review.value ? idOf(result) : (tabs[0]?.id as string)
   const selected = tabs.some(({ id }) => id === chosen.value) ? chosen.value : usual
-  const layer = layers.value.find((it) => idOf(it) === selected)
+  const layer = shown.find((it) => idOf(it) === selected)
   const select = (id: string): void => {
     chosen.value = id
   }
