@@ -85,7 +85,8 @@ def reference_is_current() -> bool:
 def checks(files: Sequence[str], everything: bool) -> dict[str, Callable[[], bool]]:
     """By name, for the kinds of file that are present."""
     cpp, python = ending(files, ".cpp", ".hpp"), ending(files, ".py", ".pyi")
-    typed = [file for file in python if not file.startswith("tests/")]
+    typed = [file for file in python if not file.startswith(("tests/", "examples/"))]
+    examples = [file for file in python if file.startswith("examples/")]
     found: dict[str, Callable[[], bool]] = {}
     if cpp:
         found["clang-format"] = lambda: run(TOOLS / "clang-format", "-n", "-Werror", *cpp)
@@ -96,6 +97,10 @@ def checks(files: Sequence[str], everything: bool) -> dict[str, Callable[[], boo
         found["ruff"] = lambda: run(TOOLS / "ruff", "check", *python)
     if typed:
         found["mypy"] = lambda: run(TOOLS / "mypy", *typed)
+    if examples:
+        # As users see the package: built, with the stubs of its stages.
+        as_user = ["env", "MYPYPATH=build/python", str(TOOLS / "mypy"), "--cache-dir=build/mypy"]
+        found["mypy on the examples"] = lambda: run(*as_user, *examples)
     if has_scripts(files):
         found["biome and tsc"] = lambda: run("npm", "run", "--silent", "lint")
     if everything:
