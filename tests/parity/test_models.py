@@ -126,7 +126,13 @@ def test_gliner_in_16_bits(tmp_path, run_stage):
     texts = [*TEXTS, " ".join(TEXTS) * 7]
 
     def both(file):
-        options = {"model": str(folder), "modelFile": file, "chunkLength": 9000}
+        # One label, since a model this small scores several all but alike.
+        options = {
+            "model": str(folder),
+            "modelFile": file,
+            "labels": ["person"],
+            "chunkLength": 9000,
+        }
         return [
             gliner_scores(run_stage("GlinerNer", {**options, "quantize": on}, texts))
             for on in (True, False)
