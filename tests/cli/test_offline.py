@@ -15,16 +15,16 @@ print([entity.word for row in rows for entity in row["ner"].entities])
 
 
 def traced(octavo, command, **settings):
-    """Runs a command, and returns its output and the network calls of all its processes."""
+    """Runs a command, and returns its output, and the sockets and files that it opened."""
     kept = ("HOME", "PATH", "HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME", "OCTAVO_MODELS")
     environment = {name: os.environ[name] for name in kept if name in os.environ}
     environment["PYTHONPATH"] = str(octavo.program.parents[1] / "python")
     log = octavo.folder / "calls"
-    trace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=socket,connect", "-o", log]
+    trace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=socket,connect,openat", "-o", log]
     done = subprocess.run(
         [*trace, *command], env=environment | settings, capture_output=True, text=True, check=False
     )
-    return done, [line for line in log.read_text().splitlines() if "AF_INET" in line]
+    return done, log.read_text()
 
 
 @pytest.mark.parametrize("front_end", ["shell", "python"])
@@ -34,7 +34,7 @@ def test_a_run_with_cached_models_opens_no_connection(octavo, front_end):
         "PdfToImage",
         {"type": "PaddleTextRecognizer", "options": {"outputCol": "paddle"}},
         {"type": "TesseractOcr", "options": {"outputCol": "text"}},
-        {"type": "Ner", "options": {"inputCol": "text"}},
+        {"type": "Ner", "options": {"inputCol": "text", "quantize": False}},
     )
     scan = octavo.scan("scan.pdf", "Anna went to Paris")
     octavo("run", pipeline, scan)  # Fills the cache.
@@ -45,7 +45,9 @@ def test_a_run_with_cached_models_opens_no_connection(octavo, front_end):
     done, calls = traced(octavo, command)
     assert done.returncode == 0, done.stderr
     assert "Paris" in done.stdout
-    assert not calls
+    for engine in ("libpdfium.so", "libtesseract.so", "libonnxruntime.so"):
+        assert engine in calls
+    assert "AF_INET" not in calls
 
 
 def test_the_trace_shows_a_download(octavo):
@@ -54,4 +56,4 @@ def test_the_trace_shows_a_download(octavo):
         port = refusing.getsockname()[1]
         empty = {"HF_HUB_CACHE": str(octavo.folder), "HF_ENDPOINT": f"http://127.0.0.1:{port}"}
         _, calls = traced(octavo, [octavo.program, "entities", octavo.letter], **empty)
-    assert any(f"htons({port})" in call for call in calls)
+    assert f"AF_INET, sin_port=htons({port})" in calls
