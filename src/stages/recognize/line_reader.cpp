@@ -1,6 +1,7 @@
 #include "stages/recognize/line_reader.hpp"
 
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -34,6 +35,10 @@ Rect turned_towards(const Rect& rect, double angle) {
   return turned(rect, static_cast<int>(std::lround(std::remainder(angle - rect.angle, 360) / 90)));
 }
 
+bool runs_towards(const Rect& line, double angle) {
+  return dot(direction(line.angle), direction(angle)) > 0.5;
+}
+
 /// The ways to read a line, the likeliest first, on a page whose text runs at `page_angle`.
 std::vector<Rect> ways_to_read(const Rect& line, double page_angle) {
   const Rect as_page = turned_towards(line, page_angle);
@@ -59,12 +64,16 @@ LineOnPage finished(LineOnPage line) {
   return line;
 }
 
+/// `page_angle` is unset until the page's own direction is known.
 LineOnPage glance_either_way(const LineReader& reader, const Pixmap& page, const Rect& line,
-                             double page_angle) {
-  const std::vector<Rect> ways = ways_to_read(along_text(line), page_angle);
+                             std::optional<double> page_angle) {
+  const std::vector<Rect> ways = ways_to_read(along_text(line), page_angle.value_or(0));
+  // Upside down, clean print can read fairly well. Without the page's support, that is not enough.
+  const bool follows_page = page_angle && runs_towards(ways[0], *page_angle);
+  const double sure = follows_page ? reader.sure_score : (1 + reader.sure_score) / 2;
   LineOnPage best = glance_at(reader, page, ways[0]);
   double to_beat = merit(best) + kClearlyBetter;
-  for (std::size_t i = 1; i < ways.size() && merit(best) < reader.sure_score; ++i) {
+  for (std::size_t i = 1; i < ways.size() && merit(best) < sure; ++i) {
     LineOnPage other = glance_at(reader, page, ways[i]);
     if (merit(other) <= to_beat) continue;
     to_beat = merit(other);
@@ -99,7 +108,7 @@ std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& 
   std::vector<LineOnPage> read(lines.size());
   const std::size_t scouts = std::min(kScouts, lines.size());
   parallel_for(scouts, [&](std::size_t i) {
-    read[order[i]] = glance_either_way(reader, page, lines[order[i]], 0);
+    read[order[i]] = glance_either_way(reader, page, lines[order[i]], std::nullopt);
   });
   std::array<double, 4> votes{};
   for (const std::size_t i : std::span(order).first(scouts)) {
@@ -112,8 +121,7 @@ std::vector<LineOnPage> read_page_lines(const LineReader& reader, const Pixmap& 
   // Longest first, so that the workers end together.
   parallel_for(lines.size(), [&](std::size_t i) {
     LineOnPage& line = read[order[i]];
-    const bool is_settled =
-        i < scouts && (up == 0 || dot(direction(line.rect.angle), direction(up)) > 0.5);
+    const bool is_settled = i < scouts && (up == 0 || runs_towards(line.rect, up));
     if (!is_settled) line = glance_either_way(reader, page, lines[order[i]], up);
     line = finished(std::move(line));
   });
