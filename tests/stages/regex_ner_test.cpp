@@ -86,6 +86,7 @@ TEST(RegexNer, FindsWhatRedactionNeeds) {
   expect_each({{"at ", "12 Elm Street, Apt. 4, Salem, MA 01970", "ADDRESS", 0.85},
                {"", "Hauptstraße 5\n10115 Berlin", "ADDRESS", 0.85},
                {"Seen 01/02/2020. Born on ", "3 May 1980", "BIRTH_DATE", 0.9},
+               {"As OCR reads it, bom on ", "3 May 1980", "BIRTH_DATE", 0.9},
                {"Passport no. ", "C03005988", "ID_NUMBER", 0.8},
                {"Account number: ", "12-345678", "BANK_ACCOUNT", 0.8}},
               {{"labels", List{"ADDRESS", "BIRTH_DATE", "ID_NUMBER", "BANK_ACCOUNT"}}});

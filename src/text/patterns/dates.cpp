@@ -10,7 +10,7 @@
 namespace octavo {
 
 const std::string_view kBirthWords =
-    R"((?i:\b(?:d\.? ?[o0]\.? ?b\b|born\b|birth|date ?of ?birth|geb\.|geboren|geburts|née?\sle\b|)"
+    R"((?i:\b(?:d\.? ?[o0]\.? ?b\b|bo(?:rn|m)\b|birth|date ?of ?birth|geb\.|geboren|geburts|née?\sle\b|)"
     R"(naissance|nacimiento|nacid[oa]|nascita|nat[oa]\sil\b|nascimento|urodz|ur\.)))";
 
 namespace patterns {
