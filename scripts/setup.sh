@@ -3,12 +3,12 @@
 
 build_packages=(
   ca-certificates ccache cmake g++ mold ninja-build pkgconf python3-dev python3-venv
-  fonts-dejavu-core libcli11-dev libcurl4-openssl-dev libfmt-dev libgmock-dev libjpeg-dev
+  fonts-dejavu-core fonts-droid-fallback libcli11-dev libcurl4-openssl-dev libfmt-dev libgmock-dev libjpeg-dev
   libpcre2-dev libpng-dev libprotozero-dev libqpdf-dev libssl-dev libstb-dev libtiff-dev libutf8proc-dev
   libwebp-dev libyaml-dev nlohmann-json3-dev tesseract-ocr tesseract-ocr-eng tesseract-ocr-osd
   libcpp-httplib-dev
 )
-test_packages=(git poppler-utils qpdf strace tesseract-ocr-fra)
+test_packages=(git make poppler-utils qpdf strace tesseract-ocr-fra)
 
 # Lets the wheel's build and other checkouts reuse compiled objects.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
