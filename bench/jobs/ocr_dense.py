@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import pypdfium2  # type: ignore[import-untyped]
+import pypdfium2
 
 from bench.harness import Bench, table, timing
 from bench.ocr import DEFAULT_PRESET, PADDLE_PEERS, images, octavo, peer

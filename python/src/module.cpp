@@ -57,7 +57,8 @@ NB_MODULE(_core, module) {
 
   module.attr("version") = OCTAVO_VERSION;
   module.def("add_package_folder", [](const std::string& folder) { add_package_folder(folder); });
-  module.def("group_colour", [](const std::string& group) { return to_css(colour_for_group(group)); });
+  module.def("group_colour",
+             [](const std::string& group) { return to_css(colour_for_group(group)); });
   module.def("files_in", &files_in);
   module.def("release_models", &release_models, nb::call_guard<nb::gil_scoped_release>());
 

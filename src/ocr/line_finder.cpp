@@ -114,7 +114,7 @@ void drop_covered(std::vector<TextRegion>& lines, const std::vector<TextRegion>&
     double covered = 0;
     for (const std::size_t i : index.meeting(bounds_of(box))) covered += coverage(box, covers[i]);
     const double lost = (1 - covered) * line.rect.width / line.rect.height;
-    return covered >= share && !(keep_words && lost > kWordLength);
+    return covered >= share && (!keep_words || lost <= kWordLength);
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "stages/picture_model.hpp"
+#include "text/lines.hpp"
 #include "vision/yolo_model.hpp"
 
 namespace octavo {
@@ -74,6 +75,10 @@ DetectorOutput YoloFinding::apply(const Call& call) const {
     box->text = kind < std::ssize(names) ? names[kind] : unnamedPrefix + std::to_string(kind);
     box->score = score;
     if (wants(*box)) output.bboxes.push_back(std::move(*box));
+  }
+  if (habits_.finds_text) {
+    const std::vector<Box> by_score = std::exchange(output.bboxes, {});
+    for (const std::size_t i : reading_order(by_score)) output.bboxes.push_back(by_score[i]);
   }
   return output;
 }

@@ -55,6 +55,7 @@ struct YoloFinding : ObjectFinding {
     bool ultralytics = false;
     /// Six numbers for each box of a model that does not state its task mean an angle.
     bool expects_angles = false;
+    bool finds_text = false;  ///< So its boxes come in reading order.
   };
   Habits habits_;
 

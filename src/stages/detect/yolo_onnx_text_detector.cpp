@@ -1,6 +1,5 @@
 #include "octavo/describe.hpp"
 #include "stages/detect/yolo.hpp"
-#include "text/lines.hpp"
 
 namespace octavo {
 namespace {
@@ -9,7 +8,10 @@ struct YoloOnnxTextDetector : YoloFinding {
   YoloOnnxTextDetector() {
     scoreThreshold = 0.2;
     iouThreshold = 0.2;
-    habits_ = {.letterbox = {.centred = false}, .red_first = false, .expects_angles = true};
+    habits_ = {.letterbox = {.centred = false},
+               .red_first = false,
+               .expects_angles = true,
+               .finds_text = true};
   }
 
   static auto describe() {
@@ -18,14 +20,6 @@ struct YoloOnnxTextDetector : YoloFinding {
         .reads<Image>("image")
         .writes<DetectorOutput>("boxes")
         .params_of<YoloFinding>();
-  }
-
-  DetectorOutput apply(const Call& call) const {
-    const DetectorOutput found = YoloFinding::apply(call);
-    DetectorOutput output{.type = found.type};
-    for (const std::size_t i : reading_order(found.bboxes))
-      output.bboxes.push_back(found.bboxes[i]);
-    return output;
   }
 };
 
