@@ -77,7 +77,9 @@ def measure(contender: Contender) -> Result:
 
     def watch() -> None:
         nonlocal peak
-        while not done.wait(0.05):
+        began = time.perf_counter()
+        # Often at first, for a short run, and then seldom, since the probe shares the cores.
+        while not done.wait(0.05 if time.perf_counter() - began > 1 else 0.01):
             peak = max(peak, sum(resident_mb(process.pid) for process in processes))
 
     with ExitStack() as stack:
