@@ -188,14 +188,22 @@ class Doubts {
   double least_ = 0.4;
 };
 
+/// It has a rare character, or is read so badly that it may be in a script that only the checker
+/// knows, as kana are.
+bool hints_at_rare(const Word& word) {
+  constexpr double kLeastScore = 0.75;
+  double score = 0;
+  for (const Glyph& glyph : word.glyphs) score += glyph.score;
+  return score < kLeastScore * static_cast<double>(word.glyphs.size()) ||
+         std::ranges::any_of(word.glyphs, is_rare, &Glyph::text);
+}
+
 /// The line's glyphs, with each run of doubtful words read again, a little wider.
 Glyphs checked(const WordReader& reader, const std::vector<Word>& words, const Pixmap& line,
                double glance_zoom) {
   constexpr int kMargin = 10;
   const double zoom = glance_zoom * (reader.better_checker ? 1.1 : 1.25);
-  const bool may_be_rare = std::ranges::any_of(words, [](const Word& word) {
-    return std::ranges::any_of(word.glyphs, is_rare, &Glyph::text);
-  });
+  const bool may_be_rare = std::ranges::any_of(words, hints_at_rare);
   const Doubts doubtful(words, reader.better_checker);
   Glyphs glyphs;
   for (auto first = words.begin(), last = first; first != words.end(); first = last) {

@@ -216,3 +216,13 @@ def test_hard_print_loses_no_word_and_splits_none(octavo):
         make_page(octavo.folder / f"{name}.jpg", STYLES[name])
         wanted = (octavo.folder / f"{name}.txt").read_text().split()
         assert len(octavo("ocr", f"{name}.jpg").stdout.split()) == len(wanted), name
+
+
+def test_a_line_of_kana_alone_is_read_though_the_first_model_lacks_them(octavo):
+    page = Image.new("L", (900, 700), 255)
+    font = ImageFont.truetype("DroidSansFallbackFull.ttf", 32)
+    lines = ["ありがとうございます", "これはテストです", "東京へ行きます", "はい", "すし"]
+    for index, text in enumerate(lines):
+        ImageDraw.Draw(page).text((30, 30 + 80 * index), text, font=font)
+    page.save(octavo.folder / "a.png")
+    assert octavo("ocr", "a.png").stdout.split() == lines
