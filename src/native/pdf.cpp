@@ -106,7 +106,7 @@ class RemoteFile final : public PdfFile {
     try {
       return use(Lease(request), request);
     } catch (const Crash&) {
-      return use(Lease(request), request);
+      return use(Lease(request, true), request);
     }
   }
 

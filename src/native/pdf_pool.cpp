@@ -152,7 +152,7 @@ Lease::Pool& Lease::pool() {
   return *instance;
 }
 
-Lease::Lease(const Request& request) {
+Lease::Lease(const Request& request, bool fresh) {
   const auto fitness = [&](const Worker& worker) {
     const Request& last = worker.last_request_;
     return std::array{last.document == request.document && last.page == request.page,
@@ -161,7 +161,7 @@ Lease::Lease(const Request& request) {
   };
   const std::scoped_lock lock(pool().mutex);
   for (Worker& worker : pool().workers) {
-    if (!worker.busy_ && (worker_ == nullptr || fitness(worker) > fitness(*worker_)))
+    if (!fresh && !worker.busy_ && (worker_ == nullptr || fitness(worker) > fitness(*worker_)))
       worker_ = &worker;
   }
   if (worker_ == nullptr) worker_ = &pool().workers.emplace_back();

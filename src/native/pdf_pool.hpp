@@ -68,8 +68,9 @@ class Worker {
 /// this process.
 class Lease {
  public:
-  /// Prefers the worker that has the request's page loaded, and then this thread's last.
-  explicit Lease(const Request& request);
+  /// Prefers the worker that has the request's page loaded, and then this thread's last. A `fresh`
+  /// one is newly started, since whatever killed one worker may be killing the idle ones too.
+  explicit Lease(const Request& request, bool fresh = false);
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
   ~Lease();
