@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 from by_hand import Pdf, lettering, show
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 from readers import objects_of, octavo, output, pictures_of, pixels_of, rows, text_of, words_of
 
 LINES = ["Harbour dues are payable monthly", "Late vessels forfeit their berth"]
@@ -137,3 +137,13 @@ def test_any_script_extracts_as_it_was_written(tmp_path):
     )
     text = text_of(tmp_path / "o.pdf")
     assert all(line in text for line in lines), text
+
+
+def test_closely_set_words_stay_apart_for_a_reader_that_goes_by_gaps(tmp_path):
+    image = Image.new("L", (1200, 400), 255)
+    font, x = ImageFont.truetype("DejaVuSans.ttf", 40), 60
+    for word in LINES[0].split():
+        ImageDraw.Draw(image).text((x, 50), word, font=font)
+        x += font.getlength(word) + 7
+    image.save(tmp_path / "in.png", dpi=(200, 200))
+    assert text_of(searchable(tmp_path / "in.png"), "-raw").split() == LINES[0].split()

@@ -44,6 +44,19 @@ Rect levelled(Rect rect) {
   return rect;
 }
 
+/// The width to give `word`, so that a gap is left before `next`. Some readers pass over a space
+/// character, and part words only where they lie 0.15 of their height apart.
+double width_before(const Rect& word, const Rect& next) {
+  constexpr double kLeastGap = 0.18;
+  const Point offset = next.centre - word.centre;
+  const double along = dot(offset, direction(word.angle));
+  if (along <= 0 || std::abs(dot(offset, direction(word.angle + 90))) > word.height / 2) {
+    return word.width;
+  }
+  const double room = along + (word.width - next.width) / 2 - kLeastGap * word.height;
+  return std::clamp(room, word.width / 2, word.width);
+}
+
 /// From the layer's pixels to the page's own coordinates.
 Affine to_page(QPDFPageObjectHelper page, const TextLayer& layer) {
   const Bounds area = shown_area(page);
@@ -139,12 +152,16 @@ void add_text_layer(const Object& page, const TextLayer& layer, InvisibleFont& f
   QPDF& document = page.getQPDF();
   const Affine pixels = to_page(helper, layer);
   std::string content = fmt::format("q\nBT\n3 Tr\n{} 1 Tf\n", add_font(helper, font.in(document)));
-  for (const auto& [box, space_after] : layer.words) {
+  for (std::size_t i = 0; i < layer.words.size(); ++i) {
+    const auto& [box, space_after] = layer.words[i];
     std::u32string text = as_drawn(trimmed(box.text));
     if (text.empty() || box.width <= 0 || box.height <= 0) continue;
     const Rect rect = levelled(rect_of(box));
+    const double width = space_after && i + 1 < layer.words.size()
+                             ? width_before(rect, rect_of(layer.words[i + 1].box))
+                             : rect.width;
     const double stretch =
-        rect.width / rect.height * 1000 / kGlyphWidth / static_cast<double>(text.size());
+        width / rect.height * 1000 / kGlyphWidth / static_cast<double>(text.size());
     const Affine m = Affine{rect.height,
                             0,
                             0,
