@@ -93,7 +93,9 @@ def build(folder: Path, kind: str, published: str = "") -> Path:
             for name, weights in model.named_parameters():
                 if weights.dim() == 2 and "bert_layer" not in name:
                     torch.nn.init.normal_(weights, std=1.3 / weights.shape[1] ** 0.5)
-                elif not published:  # Biases and norms start out as zeros and ones.
+                elif kind == "span" and not published:
+                    # Biases and norms start out as zeros and ones. Moving a token-level model's
+                    # makes spans tie, and there `gliner` takes the shorter and Octavo the longer.
                     weights.add_(0.05 * torch.randn_like(weights))
             if published:  # Its states are large, and scores that all round to 1 cannot be ranked.
                 for weights in model.model.prompt_rep_layer[-1].parameters():
