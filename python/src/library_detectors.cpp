@@ -29,7 +29,7 @@ struct Detector : Library {
       return (onlyRotated && !is_rotated(box)) || std::min(box.width, box.height) < min_side;
     });
     DetectorOutput result{.type = type};
-    for (const std::size_t i : reading_order(boxes)) result.bboxes.push_back(boxes[i]);
+    result.bboxes = in_reading_order(boxes);
     return result;
   }
 };

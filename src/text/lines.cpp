@@ -197,4 +197,10 @@ std::vector<std::size_t> reading_order(std::span<const Box> boxes, double tolera
   return order;
 }
 
+std::vector<Box> in_reading_order(std::span<const Box> boxes) {
+  std::vector<Box> ordered;
+  for (const std::size_t i : reading_order(boxes)) ordered.push_back(boxes[i]);
+  return ordered;
+}
+
 }  // namespace octavo

@@ -32,5 +32,7 @@ std::vector<Line> find_lines(std::span<const Box> boxes, double tolerance = 0);
 
 /// The indices of the boxes, line by line.
 std::vector<std::size_t> reading_order(std::span<const Box> boxes, double tolerance = 0);
+/// The boxes themselves, in that order.
+std::vector<Box> in_reading_order(std::span<const Box> boxes);
 
 }  // namespace octavo

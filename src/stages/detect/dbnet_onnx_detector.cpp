@@ -74,7 +74,7 @@ struct DbnetOnnxDetector {
     if (onlyRotated) std::erase_if(boxes, std::not_fn(is_rotated));
     if (mergeBoxes) boxes = merge_dbnet_boxes(boxes);
     DetectorOutput output{.type = outputType};
-    for (const std::size_t i : reading_order(boxes)) output.bboxes.push_back(boxes[i]);
+    output.bboxes = in_reading_order(boxes);
     return output;
   }
 

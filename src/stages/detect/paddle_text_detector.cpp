@@ -28,7 +28,7 @@ struct PaddleTextDetector : PaddleModels {
       boxes.back().score = line.score;
     }
     DetectorOutput output{.type = "paddle"};
-    for (const std::size_t i : reading_order(boxes)) output.bboxes.push_back(boxes[i]);
+    output.bboxes = in_reading_order(boxes);
     return output;
   }
 };

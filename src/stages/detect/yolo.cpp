@@ -76,10 +76,7 @@ DetectorOutput YoloFinding::apply(const Call& call) const {
     box->score = score;
     if (wants(*box)) output.bboxes.push_back(std::move(*box));
   }
-  if (habits_.finds_text) {
-    const std::vector<Box> by_score = std::exchange(output.bboxes, {});
-    for (const std::size_t i : reading_order(by_score)) output.bboxes.push_back(by_score[i]);
-  }
+  if (habits_.finds_text) output.bboxes = in_reading_order(output.bboxes);
   return output;
 }
 
