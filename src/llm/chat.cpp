@@ -144,10 +144,8 @@ std::string Chat::complete(const List& messages, const Value& format, int& attem
   if (!format.is_null()) request.set("response_format", format);
   std::string body = to_json(request);
   std::string answer;
-  step_aside([&] {
-    traffic_.take_turn(options_.maxConcurrency,
-                       [&] { answer = exchange(std::move(body), attempts); });
-  });
+  traffic_.take_turn(options_.maxConcurrency,
+                     [&] { answer = exchange(std::move(body), attempts); });
   const std::string& key = endpoint_.key;
   for (std::size_t at = 0; key.size() >= kShortestRealKey && (at = answer.find(key, at)) != npos;) {
     answer.replace(at, key.size(), "[key]");

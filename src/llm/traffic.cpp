@@ -10,23 +10,29 @@ namespace octavo {
 
 // A cancelled run needs no wake-up of its own: each turn ends at once, and lets the next begin.
 void Traffic::take_turn(std::size_t limit, const std::function<void()>& exchange) {
-  {
-    std::unique_lock lock(mutex_);
-    const std::size_t turn = turns_asked_++;
-    turn_ended_.wait(lock, [&] { return turn < turns_ended_ + limit; });
-  }
+  // The turn is drawn before the core is given up, or the page that takes it could overtake.
+  const std::size_t turn = [&] {
+    const std::scoped_lock lock(mutex_);
+    return turns_asked_++;
+  }();
   const auto end_turn = [&] {
     const std::scoped_lock lock(mutex_);
     ++turns_ended_;
     turn_ended_.notify_all();
   };
-  try {
-    exchange();
-  } catch (...) {
+  step_aside([&] {
+    {
+      std::unique_lock lock(mutex_);
+      turn_ended_.wait(lock, [&] { return turn < turns_ended_ + limit; });
+    }
+    try {
+      exchange();
+    } catch (...) {
+      end_turn();
+      throw;
+    }
     end_turn();
-    throw;
-  }
-  end_turn();
+  });
 }
 
 void Traffic::hold_off(double seconds) {

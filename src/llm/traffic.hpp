@@ -14,6 +14,7 @@ namespace octavo {
 class Traffic {
  public:
   /// Runs `exchange` when fewer than `limit` others are under way, in the order of asking.
+  /// The thread steps aside for both the wait and the exchange.
   void take_turn(std::size_t limit, const std::function<void()>& exchange);
 
   /// Keeps every request back for so long.
